@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.saddlebag</groupId>
+    <artifactId>saddlebag</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>broker-console</artifactId>
+  <name>Saddlebag console</name>
+  <description>The web console, its HTTP API and the Prometheus page.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.saddlebag</groupId>
+      <artifactId>broker-engine</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.saddlebag</groupId>
+    <artifactId>saddlebag</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>examples-xml</artifactId>
+  <name>Saddlebag examples in Spring XML</name>
+  <description>Runnable applications whose routes are in Spring XML.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.saddlebag</groupId>
+      <artifactId>camel-component-broker</artifactId>
+    </dependency>
+  </dependencies>
+</project>
