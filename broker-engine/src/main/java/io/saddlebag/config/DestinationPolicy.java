@@ -8,112 +8,156 @@ import java.util.OptionalLong;
 
 /** The settings in force for a destination. Destinations that match the same entries share one instance. */
 public final class DestinationPolicy {
-private final Duration expireMessagesPeriod;
-private final boolean prioritizedMessages;
-private final long memoryLimit;
-private final int cursorMemoryHighWaterMark;
-private final boolean producerFlowControl;
-private final boolean sendFailIfNoSpace;
-private final Duration sendFailIfNoSpaceAfterTimeout;
-private final DeadLetterStrategy deadLetterStrategy;
-private final RedeliveryPolicy redeliveryPolicy;
-private final int pendingMessageLimit;
-private final SubscriptionRecovery subscriptionRecovery;
-private final boolean allConsumersExclusiveByDefault;
-private final boolean gcInactiveDestinations;
-private final Duration inactiveTimeoutBeforeGC;
-private final boolean advisoryForSlowConsumers;
-private final boolean advisoryWhenFull;
-private final Optional<RedeliveryPolicy> redeliveryPlugin;
+    private final Duration expireMessagesPeriod;
+    private final boolean prioritizedMessages;
+    private final OptionalLong memoryLimit;
+    private final int cursorMemoryHighWaterMark;
+    private final boolean producerFlowControl;
+    private final boolean sendFailIfNoSpace;
+    private final Duration sendFailIfNoSpaceAfterTimeout;
+    private final DeadLetterStrategy deadLetterStrategy;
+    private final Optional<RedeliveryPolicy> redeliveryPolicy;
+    private final OptionalInt pendingMessageLimit;
+    private final SubscriptionRecovery subscriptionRecovery;
+    private final boolean allConsumersExclusiveByDefault;
+    private final boolean gcInactiveDestinations;
+    private final Duration inactiveTimeoutBeforeGC;
+    private final boolean advisoryForSlowConsumers;
+    private final boolean advisoryWhenFull;
+    private final Optional<RedeliveryPolicy> redeliveryPlugin;
 
-/** The broker-wide values. */
-DestinationPolicy(BrokerSettings broker) {
-expireMessagesPeriod = broker.expireMessagesPeriod();
-prioritizedMessages = !broker.hasActiveMqDefaults();
-memoryLimit = OptionalLong.empty();
-cursorMemoryHighWaterMark = 70;
-producerFlowControl = true;
-sendFailIfNoSpace = broker.usage().sendFailIfNoSpace();
-sendFailIfNoSpaceAfterTimeout = broker.usage().sendFailIfNoSpaceAfterTimeout();
-deadLetterStrategy = broker.deadLetterStrategy();
-redeliveryPolicy = broker.redeliveryPolicy();
-pendingMessageLimit = OptionalInt.empty();
-subscriptionRecovery = SubscriptionRecovery.builder().build();
-allConsumersExclusiveByDefault = false;
-gcInactiveDestinations = false;
-inactiveTimeoutBeforeGC = Duration.ofSeconds(60);
-advisoryForSlowConsumers = false;
-advisoryWhenFull = false;
-redeliveryPlugin = Optional.empty();}
+    /** The broker-wide values. */
+    DestinationPolicy(BrokerSettings broker) {
+        expireMessagesPeriod = broker.expireMessagesPeriod();
+        prioritizedMessages = !broker.hasActiveMqDefaults();
+        memoryLimit = OptionalLong.empty();
+        cursorMemoryHighWaterMark = 70;
+        producerFlowControl = true;
+        sendFailIfNoSpace = broker.usage().sendFailIfNoSpace();
+        sendFailIfNoSpaceAfterTimeout = broker.usage().sendFailIfNoSpaceAfterTimeout();
+        deadLetterStrategy = broker.deadLetterStrategy();
+        redeliveryPolicy = broker.redeliveryPolicy();
+        pendingMessageLimit = OptionalInt.empty();
+        subscriptionRecovery = SubscriptionRecovery.builder().build();
+        allConsumersExclusiveByDefault = false;
+        gcInactiveDestinations = false;
+        inactiveTimeoutBeforeGC = Duration.ofSeconds(60);
+        advisoryForSlowConsumers = false;
+        advisoryWhenFull = false;
+        redeliveryPlugin = Optional.empty();
+    }
 
-/** The wider policy, overridden by what the entry sets. */
-DestinationPolicy(DestinationPolicy wider, PolicyEntry entry, Optional<RedeliveryPolicy> redeliveryPlugin) {
-expireMessagesPeriod = Objects.requireNonNullElse(entry.expireMessagesPeriod, wider.expireMessagesPeriod);
-prioritizedMessages = Objects.requireNonNullElse(entry.prioritizedMessages, wider.prioritizedMessages);
-memoryLimit = entry.memoryLimit != null ? OptionalLong.of(entry.memoryLimit) : wider.memoryLimit;
-cursorMemoryHighWaterMark = Objects.requireNonNullElse(entry.cursorMemoryHighWaterMark, wider.cursorMemoryHighWaterMark);
-producerFlowControl = Objects.requireNonNullElse(entry.producerFlowControl, wider.producerFlowControl);
-sendFailIfNoSpace = Objects.requireNonNullElse(entry.sendFailIfNoSpace, wider.sendFailIfNoSpace);
-sendFailIfNoSpaceAfterTimeout = Objects.requireNonNullElse(entry.sendFailIfNoSpaceAfterTimeout, wider.sendFailIfNoSpaceAfterTimeout);
-deadLetterStrategy = Objects.requireNonNullElse(entry.deadLetterStrategy, wider.deadLetterStrategy);
-redeliveryPolicy = entry.redeliveryPolicy != null ? Optional.of(entry.redeliveryPolicy) : wider.redeliveryPolicy;
-pendingMessageLimit = entry.pendingMessageLimit != null ? OptionalInt.of(entry.pendingMessageLimit) : wider.pendingMessageLimit;
-subscriptionRecovery = Objects.requireNonNullElse(entry.subscriptionRecovery, wider.subscriptionRecovery);
-allConsumersExclusiveByDefault = Objects.requireNonNullElse(entry.allConsumersExclusiveByDefault, wider.allConsumersExclusiveByDefault);
-gcInactiveDestinations = Objects.requireNonNullElse(entry.gcInactiveDestinations, wider.gcInactiveDestinations);
-inactiveTimeoutBeforeGC = Objects.requireNonNullElse(entry.inactiveTimeoutBeforeGC, wider.inactiveTimeoutBeforeGC);
-advisoryForSlowConsumers = Objects.requireNonNullElse(entry.advisoryForSlowConsumers, wider.advisoryForSlowConsumers);
-advisoryWhenFull = Objects.requireNonNullElse(entry.advisoryWhenFull, wider.advisoryWhenFull);
-this.redeliveryPlugin = redeliveryPlugin;}
+    /** The wider policy, overridden by what the entry sets. */
+    DestinationPolicy(DestinationPolicy wider, PolicyEntry entry, Optional<RedeliveryPolicy> redeliveryPlugin) {
+        expireMessagesPeriod = Objects.requireNonNullElse(entry.expireMessagesPeriod, wider.expireMessagesPeriod);
+        prioritizedMessages = Objects.requireNonNullElse(entry.prioritizedMessages, wider.prioritizedMessages);
+        memoryLimit = entry.memoryLimit != null ? OptionalLong.of(entry.memoryLimit) : wider.memoryLimit;
+        cursorMemoryHighWaterMark =
+                Objects.requireNonNullElse(entry.cursorMemoryHighWaterMark, wider.cursorMemoryHighWaterMark);
+        producerFlowControl = Objects.requireNonNullElse(entry.producerFlowControl, wider.producerFlowControl);
+        sendFailIfNoSpace = Objects.requireNonNullElse(entry.sendFailIfNoSpace, wider.sendFailIfNoSpace);
+        sendFailIfNoSpaceAfterTimeout =
+                Objects.requireNonNullElse(entry.sendFailIfNoSpaceAfterTimeout, wider.sendFailIfNoSpaceAfterTimeout);
+        deadLetterStrategy = Objects.requireNonNullElse(entry.deadLetterStrategy, wider.deadLetterStrategy);
+        redeliveryPolicy =
+                entry.redeliveryPolicy != null ? Optional.of(entry.redeliveryPolicy) : wider.redeliveryPolicy;
+        pendingMessageLimit = entry.pendingMessageLimit != null
+                ? OptionalInt.of(entry.pendingMessageLimit)
+                : wider.pendingMessageLimit;
+        subscriptionRecovery = Objects.requireNonNullElse(entry.subscriptionRecovery, wider.subscriptionRecovery);
+        allConsumersExclusiveByDefault =
+                Objects.requireNonNullElse(entry.allConsumersExclusiveByDefault, wider.allConsumersExclusiveByDefault);
+        gcInactiveDestinations = Objects.requireNonNullElse(entry.gcInactiveDestinations, wider.gcInactiveDestinations);
+        inactiveTimeoutBeforeGC =
+                Objects.requireNonNullElse(entry.inactiveTimeoutBeforeGC, wider.inactiveTimeoutBeforeGC);
+        advisoryForSlowConsumers =
+                Objects.requireNonNullElse(entry.advisoryForSlowConsumers, wider.advisoryForSlowConsumers);
+        advisoryWhenFull = Objects.requireNonNullElse(entry.advisoryWhenFull, wider.advisoryWhenFull);
+        this.redeliveryPlugin = redeliveryPlugin;
+    }
 
-/** How often expired messages are removed; zero turns the task off. The default is 1 s. */
-public Duration expireMessagesPeriod() {return expireMessagesPeriod;}
+    /** How often expired messages are removed; zero turns the task off. The default is 1 s. */
+    public Duration expireMessagesPeriod() {
+        return expireMessagesPeriod;
+    }
 
-/** Whether higher priorities are delivered first. The default is true. */
-public boolean prioritizedMessages() {return prioritizedMessages;}
+    /** Whether higher priorities are delivered first. The default is true. */
+    public boolean prioritizedMessages() {
+        return prioritizedMessages;
+    }
 
-/** Bytes of heap for this destination's bodies. If empty, only the broker's limit applies. */
-public long memoryLimit() {return memoryLimit;}
+    /** Bytes of heap for this destination's bodies. If empty, only the broker's limit applies. */
+    public OptionalLong memoryLimit() {
+        return memoryLimit;
+    }
 
-/** The percentage of the memory limit above which bodies stay on disk. The default is 70. */
-public int cursorMemoryHighWaterMark() {return cursorMemoryHighWaterMark;}
+    /** The percentage of the memory limit above which bodies stay on disk. The default is 70. */
+    public int cursorMemoryHighWaterMark() {
+        return cursorMemoryHighWaterMark;
+    }
 
-/** Whether producers are held at the memory limit. The default is true. */
-public boolean producerFlowControl() {return producerFlowControl;}
+    /** Whether producers are held at the memory limit. The default is true. */
+    public boolean producerFlowControl() {
+        return producerFlowControl;
+    }
 
-/** As {@link SystemUsage#sendFailIfNoSpace()}, which is the default. */
-public boolean sendFailIfNoSpace() {return sendFailIfNoSpace;}
+    /** As {@link SystemUsage#sendFailIfNoSpace()}, which is the default. */
+    public boolean sendFailIfNoSpace() {
+        return sendFailIfNoSpace;
+    }
 
-/** As {@link SystemUsage#sendFailIfNoSpaceAfterTimeout()}, which is the default. */
-public Duration sendFailIfNoSpaceAfterTimeout() {return sendFailIfNoSpaceAfterTimeout;}
+    /** As {@link SystemUsage#sendFailIfNoSpaceAfterTimeout()}, which is the default. */
+    public Duration sendFailIfNoSpaceAfterTimeout() {
+        return sendFailIfNoSpaceAfterTimeout;
+    }
 
-/** Where expired and failed messages go. */
-public DeadLetterStrategy deadLetterStrategy() {return deadLetterStrategy;}
+    /** Where expired and failed messages go. */
+    public DeadLetterStrategy deadLetterStrategy() {
+        return deadLetterStrategy;
+    }
 
-/** How failed messages are retried. If empty, the connection's policy applies, or else the default. */
-public RedeliveryPolicy redeliveryPolicy() {return redeliveryPolicy;}
+    /** How failed messages are retried. If empty, the connection's policy applies, or else the default. */
+    public Optional<RedeliveryPolicy> redeliveryPolicy() {
+        return redeliveryPolicy;
+    }
 
-/** How many messages may wait for a non-durable subscriber before the oldest are dropped. */
-public int pendingMessageLimit() {return pendingMessageLimit;}
+    /** How many messages may wait for a non-durable subscriber before the oldest are dropped. */
+    public OptionalInt pendingMessageLimit() {
+        return pendingMessageLimit;
+    }
 
-/** What a topic keeps for retroactive subscribers. The default is nothing. */
-public SubscriptionRecovery subscriptionRecovery() {return subscriptionRecovery;}
+    /** What a topic keeps for retroactive subscribers. The default is nothing. */
+    public SubscriptionRecovery subscriptionRecovery() {
+        return subscriptionRecovery;
+    }
 
-/** Whether one consumer at a time takes everything from a queue. The default is false. */
-public boolean allConsumersExclusiveByDefault() {return allConsumersExclusiveByDefault;}
+    /** Whether one consumer at a time takes everything from a queue. The default is false. */
+    public boolean allConsumersExclusiveByDefault() {
+        return allConsumersExclusiveByDefault;
+    }
 
-/** Whether an idle, empty destination is removed. The default is false. */
-public boolean gcInactiveDestinations() {return gcInactiveDestinations;}
+    /** Whether an idle, empty destination is removed. The default is false. */
+    public boolean gcInactiveDestinations() {
+        return gcInactiveDestinations;
+    }
 
-/** How long a destination is idle before it is removed. The default is 60 s. */
-public Duration inactiveTimeoutBeforeGC() {return inactiveTimeoutBeforeGC;}
+    /** How long a destination is idle before it is removed. The default is 60 s. */
+    public Duration inactiveTimeoutBeforeGC() {
+        return inactiveTimeoutBeforeGC;
+    }
 
-/** Whether a slow consumer is announced on an advisory topic. The default is false. */
-public boolean advisoryForSlowConsumers() {return advisoryForSlowConsumers;}
+    /** Whether a slow consumer is announced on an advisory topic. The default is false. */
+    public boolean advisoryForSlowConsumers() {
+        return advisoryForSlowConsumers;
+    }
 
-/** Whether reaching a limit is announced on an advisory topic. The default is false. */
-public boolean advisoryWhenFull() {return advisoryWhenFull;}
+    /** Whether reaching a limit is announced on an advisory topic. The default is false. */
+    public boolean advisoryWhenFull() {
+        return advisoryWhenFull;
+    }
 
-/** Further retries, made once {@link #redeliveryPolicy()} is spent or an OpenWire client has given up. */
-public Optional<RedeliveryPolicy> redeliveryPlugin() {return redeliveryPlugin;}
+    /** Further retries, made once {@link #redeliveryPolicy()} is spent or an OpenWire client has given up. */
+    public Optional<RedeliveryPolicy> redeliveryPlugin() {
+        return redeliveryPlugin;
+    }
 }
