@@ -1,0 +1,81 @@
+package io.saddlebag.admin;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.saddlebag.config.Address;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The figures and operations of one broker. It is thread-safe and outlives a restart. While the broker is not active,
+ * all but the name, the state and {@link #listen} throw {@link BrokerException}. Reading changes nothing, and every
+ * change is logged to {@code io.saddlebag.audit} with who made it.
+ *
+ * <p>The interfaces of this package, except {@link BrokerListener}, gain methods over time: call them, but do not
+ * implement them.
+ */
+public interface BrokerAdmin {
+    /** The same broker, with changes logged under this name. */
+    BrokerAdmin as(String actor);
+
+    String brokerName();
+
+    BrokerState state();
+
+    BrokerFigures figures();
+
+    /** Every queue and topic, in order of kind and name. */
+    List<DestinationFigures> destinations();
+
+    Optional<DestinationFigures> destination(Address address);
+
+    List<SubscriptionFigures> subscriptions();
+
+    List<ConsumerFigures> consumers();
+
+    List<ConnectionInfo> connections();
+
+    /** Which destination holds how much of which file. Empty for a store that has no files. */
+    List<StoreFile> storeFiles();
+
+    /** The messages of a queue. Its methods throw {@link BrokerException} while there is no such queue. */
+    QueueAdmin queue(Address address);
+
+    default QueueAdmin queue(String name) {
+        return queue(Address.queue(name));
+    }
+
+    /** The messages that wait for a named subscription. */
+    QueueAdmin subscription(@Nullable String clientId, String name);
+
+    ScheduleAdmin schedules();
+
+    /** Sends as a producer would, limits included, and returns the message's id. */
+    @CanIgnoreReturnValue
+    String send(Address to, NewMessage message);
+
+    /** Does nothing if the destination exists. */
+    void createDestination(Address address);
+
+    /** Removes the destination with its messages and subscriptions. It must have no consumers. */
+    void removeDestination(Address address);
+
+    void createDurableSubscription(String clientId, String name, Address topic, @Nullable String selector);
+
+    void removeDurableSubscription(@Nullable String clientId, String name);
+
+    /** Zeroes the counters of every destination that the address matches. */
+    void resetCounters(Address pattern);
+
+    /** Zeroes the counters of the broker and all its destinations. */
+    void resetCounters();
+
+    /** Tells the listener of events from now on, across restarts. */
+    Registration listen(BrokerListener listener);
+
+    /** A listener's place. Closing it ends the calls. */
+    interface Registration extends AutoCloseable {
+        @Override
+        void close();
+    }
+}

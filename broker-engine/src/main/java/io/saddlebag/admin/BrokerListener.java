@@ -1,0 +1,7 @@
+package io.saddlebag.admin;
+
+/** Hears of a broker's events on the thread that caused them, so it must be quick and must not call the broker. */
+@FunctionalInterface
+public interface BrokerListener {
+    void onEvent(BrokerEvent event);
+}

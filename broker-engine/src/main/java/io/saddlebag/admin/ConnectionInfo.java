@@ -1,0 +1,20 @@
+package io.saddlebag.admin;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** One open connection. */
+public interface ConnectionInfo {
+    String id();
+
+    Optional<String> clientId();
+
+    Optional<String> user();
+
+    /** Such as {@code vm}, {@code openwire} or {@code mqtt}. */
+    String protocol();
+
+    Optional<String> remoteAddress();
+
+    Instant opened();
+}

@@ -1,0 +1,52 @@
+package io.saddlebag.admin;
+
+import io.saddlebag.config.Address;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Why a message is on a dead letter queue. The facts are also its properties, so that selectors can use them. */
+public interface DeadLetter {
+    /** The destination where it failed, as in {@code queue://orders}. */
+    String ORIGIN = "dlqOrigin";
+    /** For a topic, the subscription that failed. */
+    String SUBSCRIPTION = "dlqSubscription";
+    /** For a topic, the client id of that subscription. */
+    String CLIENT_ID = "dlqClientId";
+    /** One of {@code expired}, {@code failed}, {@code rejected} and {@code evicted}. */
+    String REASON = "dlqReason";
+    /** Epoch milliseconds. */
+    String TIME = "dlqTime";
+    /** How often it was delivered. */
+    String ATTEMPTS = "dlqAttempts";
+    /** The exception's class and message. */
+    String EXCEPTION = "dlqException";
+    /** The exception's stack trace. */
+    String STACK_TRACE = "dlqStackTrace";
+    /** The Camel route that failed. */
+    String ROUTE_ID = "dlqRouteId";
+    /** How often it has been reissued; 0 on a first dead letter. */
+    String REISSUES = "dlqReissues";
+    /** The reason as one line of text, in ActiveMQ's form. */
+    String CAUSE = "dlqDeliveryFailureCause";
+
+    Address origin();
+
+    Optional<String> subscription();
+
+    Optional<String> clientId();
+
+    /** See {@link #REASON}. */
+    String reason();
+
+    Instant time();
+
+    int attempts();
+
+    Optional<String> exception();
+
+    Optional<String> stackTrace();
+
+    Optional<String> routeId();
+
+    int reissues();
+}

@@ -1,0 +1,63 @@
+package io.saddlebag.admin;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.saddlebag.config.Address;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The waiting messages of one queue or subscription. Messages that a consumer has in hand are out of reach, and an
+ * operation leaves alone those that arrive after it began. Operations return how many messages they affected.
+ */
+public interface QueueAdmin {
+    /** The most messages in one page. */
+    int MAX_PAGE_SIZE = 1000;
+
+    /**
+     * One page, in delivery order, with messages that wait for a retry or a delivery time last. A page of large
+     * messages may end before the limit.
+     *
+     * @param cursor null for the first page, else what {@link Page#next()} gave
+     */
+    Page<MessageView> browse(@Nullable String selector, @Nullable String cursor, int limit);
+
+    /** Looks through the queue for a message. */
+    Optional<MessageView> message(String id);
+
+    @CanIgnoreReturnValue
+    long delete(Selection selection);
+
+    @CanIgnoreReturnValue
+    default long purge() {
+        return delete(Selection.all());
+    }
+
+    /** Moves each message atomically. */
+    @CanIgnoreReturnValue
+    long move(Selection selection, Address to);
+
+    @CanIgnoreReturnValue
+    long copy(Selection selection, Address to);
+
+    /**
+     * Returns each dead letter, atomically and with fresh attempts, to the queue or subscription where it failed. One
+     * whose subscription is gone stays, as does a message that is no dead letter.
+     */
+    @CanIgnoreReturnValue
+    long reissue(Selection selection);
+
+    /** Reissues in the background, at no more than this rate on the broker's clock. */
+    Progress startReissue(Selection selection, int messagesPerSecond);
+
+    /** Stops deliveries until {@link #resume()} or a restart. Sends go on. */
+    void pause();
+
+    void resume();
+
+    /** The id of the consumer that owns each message group. */
+    Map<String, String> messageGroups();
+
+    /** Frees a group for any consumer to take. */
+    void removeMessageGroup(String group);
+}

@@ -1,0 +1,31 @@
+package io.saddlebag.admin;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The scheduler's waiting jobs. Time ranges are of the next firing, and include both ends. */
+public interface ScheduleAdmin {
+    long count();
+
+    /**
+     * One page, in order of the next firing.
+     *
+     * @param cursor null for the first page, else what {@link Page#next()} gave
+     */
+    Page<ScheduledJob> list(Instant from, Instant to, @Nullable String cursor, int limit);
+
+    default Page<ScheduledJob> list(@Nullable String cursor, int limit) {
+        return list(Instant.MIN, Instant.MAX, cursor, limit);
+    }
+
+    /** Finds a job by its id, or else by its name. */
+    Optional<ScheduledJob> job(String idOrName);
+
+    @CanIgnoreReturnValue
+    boolean cancel(String idOrName);
+
+    @CanIgnoreReturnValue
+    long cancel(Instant from, Instant to);
+}
