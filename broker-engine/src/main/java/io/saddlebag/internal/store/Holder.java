@@ -1,0 +1,14 @@
+package io.saddlebag.internal.store;
+
+import io.saddlebag.config.Address;
+import java.util.Map;
+
+/**
+ * Something that holds stored messages: a queue, a durable subscription or the scheduler. An empty topic is one too, so
+ * that it is remembered.
+ *
+ * @param id positive, and never used again
+ * @param destination chooses the journal, and is what the holder's bytes are reported under
+ * @param definition whatever else the engine needs to rebuild it
+ */
+public record Holder(long id, Address destination, Map<String, String> definition) {}

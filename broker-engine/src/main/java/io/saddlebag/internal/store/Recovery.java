@@ -1,0 +1,11 @@
+package io.saddlebag.internal.store;
+
+/** Receives what a store holds as it opens: all holders, then all values, then all entries. Only live ones. */
+public interface Recovery {
+    void holder(Holder holder);
+
+    void value(String space, String name, byte[] value);
+
+    /** One message of one holder, with any update applied. A holder's entries come in ascending order of key. */
+    void entry(Holder holder, long key, Summary summary, int count);
+}

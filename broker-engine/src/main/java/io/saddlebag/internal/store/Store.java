@@ -1,0 +1,94 @@
+package io.saddlebag.internal.store;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.message.Envelope;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Durable storage for one run of a broker. Thread-safe, and a caller's interrupt neither aborts nor harms it.
+ *
+ * <p>A batch is atomic. Changes to one holder or value take effect in the order in which they were handed over, by
+ * whichever method, so a confirmed batch also confirms the deferred ones before it. A batch that is reported as failed
+ * has no effect, now or after a restart. Failures are {@link BrokerException}s.
+ *
+ * <p>The store's limit only shapes {@link #refusal}: the engine asks first, and batches are taken regardless. A full
+ * disk may fail a batch that adds messages, but keeps a reserve for those that do not.
+ */
+public interface Store extends AutoCloseable {
+    /**
+     * Takes ownership and replays the contents. Called once, and leaves nothing open if it throws: {@code STORE_OWNED}
+     * means that a new instance may try again later.
+     *
+     * @return a number at least as high as every key and holder id that the store has any trace of
+     */
+    long open(Recovery recovery, Listener listener);
+
+    /** Returns once the batch is durable. */
+    void commit(List<Change> batch);
+
+    /** Returns without waiting for the disk. Completions for one holder come in order, on any thread. */
+    void submit(List<Change> batch, Completion completion);
+
+    /** Makes the batch durable with the next write, within 100 ms, trying again if that fails. Never waits or throws. */
+    void defer(List<Change> batch);
+
+    /** Reads and verifies a message, or returns null if the holder does not have it. */
+    @Nullable
+    Envelope read(Holder holder, long key);
+
+    /** Why this many more bytes cannot be taken now, naming the limit, or null if they can. Cheap. */
+    @Nullable
+    String refusal(Address destination, long bytes);
+
+    /** False while this broker cannot be sure that it still owns the store, and so must deliver nothing. Cheap. */
+    default boolean mayDeliver() {
+        return true;
+    }
+
+    /** The bytes of the holder's live messages. Cheap. */
+    long bytesHeld(Holder holder);
+
+    Figures figures();
+
+    List<StoreFile> files();
+
+    /** Finishes what was handed over, stops its threads and gives up ownership. Later batches fail. */
+    @Override
+    void close();
+
+    /** Closes as a killed process would, losing deferred batches. */
+    void abandon();
+
+    /** Hears how a batch ended. It is quick, and may call {@link #submit} and {@link #defer} but not {@link #commit}. */
+    @FunctionalInterface
+    interface Completion {
+        void done(@Nullable BrokerException failure);
+    }
+
+    /** Hears of the store's condition, on any thread. */
+    interface Listener {
+        /** A {@link #refusal} may have ended, or {@link #mayDeliver} has become true again. */
+        void relieved();
+
+        /** The store is no longer this broker's, and must be closed. */
+        void ownershipLost(BrokerException cause);
+    }
+
+    /**
+     * The store's counters.
+     *
+     * @param trouble why it refuses all messages, if it does
+     */
+    record Figures(
+            long usedBytes,
+            long limitBytes,
+            long writes,
+            long bytesWritten,
+            long syncs,
+            long totalSyncNanos,
+            long maxSyncNanos,
+            @Nullable String trouble) {}
+}
