@@ -1,0 +1,20 @@
+package io.saddlebag.internal.client;
+
+import io.saddlebag.internal.message.Envelope;
+
+/**
+ * A message in a consumer's hands, until it is settled here, through its {@link Client} or in a {@link Transaction}.
+ * The first settlement counts and later ones do nothing. Thread-safe.
+ */
+public interface Delivery {
+    Envelope message();
+
+    /** 1 on the first delivery. */
+    int deliveryCount();
+
+    /** Whether this message ties its group to the consumer. */
+    boolean firstOfGroup();
+
+    /** Acknowledges without waiting: the record rides with the store's next write. */
+    void acknowledge();
+}

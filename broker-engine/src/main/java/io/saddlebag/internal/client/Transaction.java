@@ -1,0 +1,23 @@
+package io.saddlebag.internal.client;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends, acknowledgements and state changes that take effect together or not at all. It is used once, by one thread at
+ * a time. Sends join it through {@link Sender}.
+ */
+public interface Transaction {
+    void acknowledge(Delivery delivery);
+
+    /** Stores a small value that survives a restart; see {@link Client#state}. A null value deletes it. */
+    void putState(String space, String name, byte @Nullable [] value);
+
+    /** Returns once it is on disk. If it throws, nothing took effect and the deliveries are back in their queues. */
+    void commit();
+
+    CompletableFuture<Void> commitAsync();
+
+    /** Forgets all of it. The deliveries stay unsettled, for the caller to retry, release or acknowledge later. */
+    void discard();
+}

@@ -1,0 +1,16 @@
+package io.saddlebag.internal.selector;
+
+import io.saddlebag.internal.message.Envelope;
+
+/** A compiled selector. Immutable and thread-safe; it never throws, and may be tested under a queue's lock. */
+public interface Selector {
+    /** The text that it was compiled from. */
+    String text();
+
+    /**
+     * Whether the condition is true, and not false or unknown.
+     *
+     * @param deliveryCount what {@code JMSXDeliveryCount} would be on delivery: 1 the first time
+     */
+    boolean matches(Envelope message, int deliveryCount);
+}
