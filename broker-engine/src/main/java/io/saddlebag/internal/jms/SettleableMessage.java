@@ -1,0 +1,19 @@
+package io.saddlebag.internal.jms;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles one message of a session in the mode {@link BrokerSession#INDIVIDUAL_ACKNOWLEDGE}. Any thread may call it, also
+ * after the consumer closed. The first settlement counts, and closing the session releases what is unsettled. In other
+ * modes the session settles its messages, and these methods do nothing.
+ */
+public interface SettleableMessage {
+    /** Acknowledges without waiting: the record rides with the store's next write. */
+    void done();
+
+    /** Has the message retried as its redelivery policy says, or dead-lettered with this cause. */
+    void failed(Throwable cause, @Nullable String routeId);
+
+    /** Returns the message to its place at once, counted as delivered. It is never dead-lettered for this. */
+    void release();
+}
