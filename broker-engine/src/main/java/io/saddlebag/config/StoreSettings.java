@@ -1,5 +1,4 @@
 package io.saddlebag.config;
 
-
 /** Where a persistent broker keeps its messages. */
 public sealed interface StoreSettings permits JournalSettings, MultiJournalSettings, JdbcSettings {}

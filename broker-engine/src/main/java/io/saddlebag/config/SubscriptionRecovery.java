@@ -6,53 +6,70 @@ import org.jspecify.annotations.Nullable;
 
 /** The last messages that a topic keeps for retroactive subscribers. */
 public final class SubscriptionRecovery {
-private final int maximumSize;
-private final @Nullable Duration maximumAge;
-private final boolean alwaysRetroactive;
+    private final int maximumSize;
+    private final @Nullable Duration maximumAge;
+    private final boolean alwaysRetroactive;
 
-private SubscriptionRecovery(Builder builder) {
-maximumSize = builder.maximumSize;
-maximumAge = builder.maximumAge;
-alwaysRetroactive = builder.alwaysRetroactive;
-}
+    private SubscriptionRecovery(Builder builder) {
+        maximumSize = builder.maximumSize;
+        maximumAge = builder.maximumAge;
+        alwaysRetroactive = builder.alwaysRetroactive;
+    }
 
-public static Builder builder() {return new Builder();}
+    public static Builder builder() {
+        return new Builder();
+    }
 
-public Builder toBuilder() {return new Builder(this);}
+    public Builder toBuilder() {
+        return new Builder(this);
+    }
 
-/** How many messages are kept. The default is none. */
-public int maximumSize() {return maximumSize;}
+    /** How many messages are kept. The default is none. */
+    public int maximumSize() {
+        return maximumSize;
+    }
 
-/** How long a message is kept. */
-public Optional<Duration> maximumAge() {return Optional.ofNullable(maximumAge);}
+    /** How long a message is kept. */
+    public Optional<Duration> maximumAge() {
+        return Optional.ofNullable(maximumAge);
+    }
 
-/** Whether every new subscriber gets them without asking. The default is false. */
-public boolean alwaysRetroactive() {return alwaysRetroactive;}
+    /** Whether every new subscriber gets them without asking. The default is false. */
+    public boolean alwaysRetroactive() {
+        return alwaysRetroactive;
+    }
 
+    /** Builds {@link SubscriptionRecovery}, which describes each setting. */
+    public static final class Builder {
+        private int maximumSize;
+        private @Nullable Duration maximumAge;
+        private boolean alwaysRetroactive;
 
+        private Builder() {}
 
-/** Builds {@link SubscriptionRecovery}, which describes each setting. */
-public static final class Builder {
-private int maximumSize;
-private @Nullable Duration maximumAge;
-private boolean alwaysRetroactive;
+        private Builder(SubscriptionRecovery from) {
+            maximumSize = from.maximumSize;
+            maximumAge = from.maximumAge;
+            alwaysRetroactive = from.alwaysRetroactive;
+        }
 
-private Builder() {}
+        public Builder maximumSize(int maximumSize) {
+            this.maximumSize = Check.atLeast("maximumSize", maximumSize, 0);
+            return this;
+        }
 
-private Builder(SubscriptionRecovery from) {
-maximumSize = from.maximumSize;
-maximumAge = from.maximumAge;
-alwaysRetroactive = from.alwaysRetroactive;
-}
+        public Builder maximumAge(Duration maximumAge) {
+            this.maximumAge = Check.positive("maximumAge", maximumAge);
+            return this;
+        }
 
-public Builder maximumSize(int maximumSize) {this.maximumSize = Check.atLeast("maximumSize", maximumSize, 0); return this;}
+        public Builder alwaysRetroactive(boolean alwaysRetroactive) {
+            this.alwaysRetroactive = alwaysRetroactive;
+            return this;
+        }
 
-public Builder maximumAge(Duration maximumAge) {this.maximumAge = Check.positive("maximumAge", maximumAge); return this;}
-
-public Builder alwaysRetroactive(boolean alwaysRetroactive) {this.alwaysRetroactive = alwaysRetroactive; return this;}
-
-
-
-public SubscriptionRecovery build() {return new SubscriptionRecovery(this);}
-}
+        public SubscriptionRecovery build() {
+            return new SubscriptionRecovery(this);
+        }
+    }
 }

@@ -1,0 +1,161 @@
+package io.saddlebag.internal.url;
+
+import io.saddlebag.config.Limit;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of a URL or the attributes of an element. A reader asks for each name that it knows, and a setter is
+ * called only if that name was given. {@link #refuseUnknown()} then refuses whatever nobody asked for, so nothing is
+ * ignored silently.
+ */
+public final class Options {
+    private final Map<String, String> given;
+    private final String prefix;
+    private final Set<String> known;
+    private final List<String> withoutEffect;
+
+    public Options(Map<String, String> given) {
+        this(given, "", new LinkedHashSet<>(), new ArrayList<>());
+    }
+
+    private Options(Map<String, String> given, String prefix, Set<String> known, List<String> withoutEffect) {
+        this.given = given;
+        this.prefix = prefix;
+        this.known = known;
+        this.withoutEffect = withoutEffect;
+    }
+
+    /** A view of the names that start with the prefix. */
+    public Options under(String more) {
+        return new Options(given, prefix.concat(more), known, withoutEffect);
+    }
+
+    /** Whether any name in this view was given and has not yet been asked for. */
+    public boolean hasUnread() {
+        for (String name : given.keySet()) {
+            if (name.startsWith(prefix) && !known.contains(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public @Nullable String text(String name) {
+        known.add(qualified(name));
+        return given.get(qualified(name));
+    }
+
+    public void text(String name, Consumer<String> setter) {
+        String text = text(name);
+        if (text != null) {
+            setter.accept(text);
+        }
+    }
+
+    public String required(String name) {
+        String text = text(name);
+        if (text == null) {
+            String hint = Spelling.nearest(name, given.keySet())
+                    .map(near -> "; is '" + near + "' a misspelling?")
+                    .orElse("");
+            throw new IllegalArgumentException(qualified(name) + " must be given" + hint);
+        }
+        return text;
+    }
+
+    public boolean bool(String name, boolean otherwise) {
+        String text = text(name);
+        return text == null ? otherwise : Values.bool(qualified(name), text);
+    }
+
+    public void bool(String name, Consumer<Boolean> setter) {
+        text(name, text -> setter.accept(Values.bool(qualified(name), text)));
+    }
+
+    public void integer(String name, IntConsumer setter) {
+        text(name, text -> setter.accept(Values.integer(qualified(name), text)));
+    }
+
+    public void decimal(String name, DoubleConsumer setter) {
+        text(name, text -> setter.accept(Values.decimal(qualified(name), text)));
+    }
+
+    public void size(String name, LongConsumer setter) {
+        text(name, text -> setter.accept(Values.size(qualified(name), text)));
+    }
+
+    public void limit(String name, Consumer<Limit> setter) {
+        text(name, text -> setter.accept(Values.limit(qualified(name), text)));
+    }
+
+    public void path(String name, Consumer<Path> setter) {
+        text(name, text -> setter.accept(Values.path(qualified(name), text)));
+    }
+
+    public void time(String name, Consumer<Duration> setter) {
+        text(name, text -> setter.accept(Values.time(qualified(name), text)));
+    }
+
+    /** As {@link #time}, for a setting where ActiveMQ writes -1 for none; the setter is then not called. */
+    public void timeOrNone(String name, Consumer<Duration> setter) {
+        String text = text(name);
+        if (text != null && !text.strip().equals("-1")) {
+            time(name, setter);
+        }
+    }
+
+    /** Accepts names that only tune ActiveMQ's insides. They are written with spaces between them. */
+    public void noEffect(String names) {
+        for (String name : names.replace('\n', ' ').split(" ", -1)) {
+            if (!name.isEmpty() && text(name) != null) {
+                withoutEffect.add(qualified(name));
+            }
+        }
+    }
+
+    /** Accepts a setting only with the value that describes what Saddlebag does anyway. */
+    public void only(String name, String allowed, String advice) {
+        String text = text(name);
+        if (text != null && !text.strip().equalsIgnoreCase(allowed)) {
+            throw new IllegalArgumentException(
+                    qualified(name) + " is '" + text + "', but only '" + allowed + "' is supported. " + advice);
+        }
+    }
+
+    /** Refuses a setting of ActiveMQ's that has no counterpart. */
+    public void refuse(String name, String advice) {
+        if (text(name) != null) {
+            throw new IllegalArgumentException(qualified(name) + " is not supported. " + advice);
+        }
+    }
+
+    /** Refuses the first name, under any prefix, that nobody has asked for. */
+    public void refuseUnknown() {
+        for (String name : given.keySet()) {
+            if (!known.contains(name)) {
+                throw new IllegalArgumentException(
+                        "'" + name + "' is not a known setting. " + Spelling.advice(name, known));
+            }
+        }
+    }
+
+    /** The given names that {@link #noEffect} accepted. */
+    public List<String> withoutEffect() {
+        return List.copyOf(withoutEffect);
+    }
+
+    private String qualified(String name) {
+        return prefix.concat(name);
+    }
+}
