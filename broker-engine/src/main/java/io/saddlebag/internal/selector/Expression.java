@@ -1,0 +1,44 @@
+package io.saddlebag.internal.selector;
+
+import io.saddlebag.internal.message.Envelope;
+import org.jspecify.annotations.Nullable;
+
+/** A node of a compiled selector. Properties are boxed already, so testing them allocates nothing. */
+interface Expression {
+    /** The value for this message. Null is both a missing value and the unknown of three-valued logic. */
+    @Nullable
+    Object evaluate(Envelope message, int deliveryCount);
+
+    Type type();
+
+    /** What is known of a value before any message is seen. */
+    enum Type {
+        CONDITION("a condition"),
+        NUMBER("a number"),
+        STRING("a string"),
+        ANY("a property");
+
+        private final String noun;
+
+        Type(String noun) {
+            this.noun = noun;
+        }
+
+        boolean mayBe(Type other) {
+            return this == other || this == ANY || other == ANY;
+        }
+
+        @Override
+        public String toString() {
+            return noun;
+        }
+    }
+
+    /** An expression that is true, false or unknown. */
+    interface Condition extends Expression {
+        @Override
+        default Type type() {
+            return Type.CONDITION;
+        }
+    }
+}

@@ -1,0 +1,275 @@
+package io.saddlebag.internal.selector;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.selector.Expression.Type;
+import io.saddlebag.internal.selector.Lexer.Kind;
+import io.saddlebag.internal.selector.Lexer.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Parses and type-checks one selector by recursive descent. Chains are read in loops, so only nesting takes stack.
+ *
+ * <pre>
+ * or        = and {OR and}
+ * and       = not {AND not}
+ * not       = NOT not | predicate
+ * predicate = sum [relation sum | IS [NOT] NULL | [NOT] BETWEEN sum AND sum
+ *                 | [NOT] IN "(" string {"," string} ")" | [NOT] LIKE string [ESCAPE string]]
+ * sum       = product {("+" | "-") product}
+ * product   = signed {("*" | "/" | "%") signed}
+ * signed    = ("+" | "-") signed | literal | identifier | "(" or ")"
+ * </pre>
+ */
+final class Parser {
+    static final int MAX_DEPTH = 100;
+
+    private final Lexer lexer;
+    private Token token;
+    private int depth;
+
+    Parser(String text) {
+        lexer = new Lexer(text);
+        token = lexer.next();
+    }
+
+    Expression selector() {
+        Token start = token;
+        Expression selector = or();
+        if (token.kind() != Kind.END) {
+            throw expected("an operator or the end");
+        }
+        return require(Type.CONDITION, selector, start);
+    }
+
+    private Expression or() {
+        return junction("OR", this::and, Conditions::anyOf);
+    }
+
+    private Expression and() {
+        return junction("AND", this::not, Conditions::allOf);
+    }
+
+    private Expression junction(
+            String keyword, Supplier<Expression> term, Function<List<Expression>, Expression> join) {
+        Token start = token;
+        Expression first = term.get();
+        if (!token.is(keyword)) {
+            return first;
+        }
+        List<Expression> terms = new ArrayList<>();
+        terms.add(require(Type.CONDITION, first, start));
+        while (accept(keyword)) {
+            terms.add(typed(Type.CONDITION, term));
+        }
+        return join.apply(terms);
+    }
+
+    private Expression not() {
+        return accept("NOT") ? new Conditions.Not(prefixed(Type.CONDITION, this::not)) : predicate();
+    }
+
+    private Expression predicate() {
+        Token start = token;
+        Expression left = sum();
+        for (Relation relation : Relation.values()) {
+            if (accept(relation.symbol)) {
+                return relation.orders()
+                        ? Conditions.compare(require(Type.NUMBER, left, start), relation, number())
+                        : Conditions.compare(left, relation, typed(left.type(), this::sum));
+            }
+        }
+        if (accept("IS")) {
+            boolean negated = accept("NOT");
+            expect("NULL");
+            return negatedIf(negated, new Conditions.IsNull(left));
+        }
+        boolean negated = accept("NOT");
+        if (accept("BETWEEN")) {
+            return between(require(Type.NUMBER, left, start), negated);
+        }
+        if (accept("IN")) {
+            return negatedIf(negated, in(require(Type.STRING, left, start)));
+        }
+        if (accept("LIKE")) {
+            return negatedIf(negated, like(require(Type.STRING, left, start)));
+        }
+        if (negated) {
+            throw expected("BETWEEN, IN or LIKE");
+        }
+        return left;
+    }
+
+    private static Expression negatedIf(boolean negated, Expression condition) {
+        return negated ? new Conditions.Not(condition) : condition;
+    }
+
+    /** The specification defines NOT BETWEEN by comparisons of its own, which are false too for a string. */
+    private Expression between(Expression value, boolean negated) {
+        Expression low = number();
+        expect("AND");
+        Expression high = number();
+        return negated
+                ? Conditions.anyOf(List.of(
+                        Conditions.compare(value, Relation.LESS, low),
+                        Conditions.compare(value, Relation.GREATER, high)))
+                : Conditions.allOf(List.of(
+                        Conditions.compare(value, Relation.AT_LEAST, low),
+                        Conditions.compare(value, Relation.AT_MOST, high)));
+    }
+
+    private Expression in(Expression value) {
+        Set<String> members = new HashSet<>();
+        expect("(");
+        do {
+            members.add(string());
+        } while (accept(","));
+        expect(")");
+        return new Conditions.StringTest(value, members::contains);
+    }
+
+    private Expression like(Expression value) {
+        Token start = token;
+        String pattern = string();
+        int escape = accept("ESCAPE") ? escapeCharacter() : LikePattern.NO_ESCAPE;
+        try {
+            return new Conditions.StringTest(value, new LikePattern(pattern, escape));
+        } catch (IllegalArgumentException e) {
+            throw lexer.error(start.start(), "the pattern ends in its escape character");
+        }
+    }
+
+    private int escapeCharacter() {
+        Token start = token;
+        String escape = string();
+        if (escape.codePointCount(0, escape.length()) != 1) {
+            throw lexer.error(start.start(), "ESCAPE takes exactly one character");
+        }
+        return escape.codePointAt(0);
+    }
+
+    private Expression number() {
+        return typed(Type.NUMBER, this::sum);
+    }
+
+    private Expression sum() {
+        return arithmetic("+-", this::product);
+    }
+
+    private Expression product() {
+        return arithmetic("*/%", this::signed);
+    }
+
+    private Expression arithmetic(String operators, Supplier<Expression> operand) {
+        Token start = token;
+        Expression first = operand.get();
+        List<Arithmetic.Step> steps = new ArrayList<>();
+        while (token.kind() == Kind.SYMBOL && operators.contains(token.text())) {
+            steps.add(new Arithmetic.Step(take().text().charAt(0), typed(Type.NUMBER, operand)));
+        }
+        return steps.isEmpty() ? first : new Arithmetic(require(Type.NUMBER, first, start), List.copyOf(steps));
+    }
+
+    private Expression signed() {
+        if (!token.is("+") && !token.is("-")) {
+            return primary();
+        }
+        boolean negative = take().is("-");
+        return token.kind() == Kind.NUMBER
+                ? numberLiteral(negative)
+                : Arithmetic.signed(negative, prefixed(Type.NUMBER, this::signed));
+    }
+
+    private Expression primary() {
+        if (token.is("(")) {
+            return nested(() -> {
+                take();
+                Expression inner = or();
+                expect(")");
+                return inner;
+            });
+        }
+        if (token.is("TRUE") || token.is("FALSE")) {
+            return new Operands.Literal(take().is("TRUE"));
+        }
+        if (token.is("NULL")) {
+            throw lexer.error(token.start(), "NULL is not a value; write IS NULL or IS NOT NULL");
+        }
+        return switch (token.kind()) {
+            case NUMBER -> numberLiteral(false);
+            case STRING -> new Operands.Literal(take().text());
+            case IDENTIFIER -> Operands.named(take().text());
+            case SYMBOL, END -> throw expected("a value");
+        };
+    }
+
+    private Expression numberLiteral(boolean negative) {
+        Token literal = take();
+        try {
+            return new Operands.Literal(NumberLiterals.parse(literal.text(), negative));
+        } catch (NumberFormatException e) {
+            throw lexer.error(literal.start(), literal + " is not a number in the range of a long or a double");
+        }
+    }
+
+    /** The operand of NOT or of a sign is one level down, whether or not it is in parentheses. */
+    private Expression prefixed(Type type, Supplier<Expression> operand) {
+        return token.is("(") ? typed(type, operand) : nested(() -> typed(type, operand));
+    }
+
+    private Expression nested(Supplier<Expression> inner) {
+        if (++depth > MAX_DEPTH) {
+            throw lexer.error(token.start(), "it is nested more than " + MAX_DEPTH + " levels deep");
+        }
+        Expression expression = inner.get();
+        depth--;
+        return expression;
+    }
+
+    private Expression typed(Type type, Supplier<Expression> operand) {
+        Token start = token;
+        return require(type, operand.get(), start);
+    }
+
+    private Expression require(Type type, Expression expression, Token start) {
+        if (!expression.type().mayBe(type)) {
+            throw lexer.error(start.start(), "expected " + type + " but found " + expression.type());
+        }
+        return expression;
+    }
+
+    private String string() {
+        if (token.kind() != Kind.STRING) {
+            throw expected("a string");
+        }
+        return take().text();
+    }
+
+    private void expect(String symbol) {
+        if (!accept(symbol)) {
+            throw expected("'" + symbol + "'");
+        }
+    }
+
+    private boolean accept(String symbol) {
+        boolean found = token.is(symbol);
+        if (found) {
+            take();
+        }
+        return found;
+    }
+
+    private Token take() {
+        Token taken = token;
+        token = lexer.next();
+        return taken;
+    }
+
+    private BrokerException expected(String what) {
+        return lexer.error(token.start(), "expected " + what + " but found " + token);
+    }
+}
