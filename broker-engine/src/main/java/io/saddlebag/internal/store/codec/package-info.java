@@ -1,0 +1,5 @@
+/** Turns messages into the bytes that every durable store keeps. The layout is in docs/store-format.md. */
+@NullMarked
+package io.saddlebag.internal.store.codec;
+
+import org.jspecify.annotations.NullMarked;
