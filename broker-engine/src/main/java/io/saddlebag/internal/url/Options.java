@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a URL or the attributes of an element. A reader asks for each name that it knows, and a setter is
- * called only if that name was given. {@link #refuseUnknown()} then refuses whatever nobody asked for, so nothing is
+ * called only if that name was given. What is then still {@link #unread()} gets refused, so nothing is
  * ignored silently.
  */
 public final class Options {
@@ -83,6 +83,11 @@ public final class Options {
         text(name, text -> setter.accept(Values.bool(qualified(name), text)));
     }
 
+    public int integer(String name, int otherwise) {
+        String text = text(name);
+        return text == null ? otherwise : Values.integer(qualified(name), text);
+    }
+
     public void integer(String name, IntConsumer setter) {
         text(name, text -> setter.accept(Values.integer(qualified(name), text)));
     }
@@ -140,14 +145,14 @@ public final class Options {
         }
     }
 
-    /** Refuses the first name, under any prefix, that nobody has asked for. */
-    public void refuseUnknown() {
-        for (String name : given.keySet()) {
-            if (!known.contains(name)) {
-                throw new IllegalArgumentException(
-                        "'" + name + "' is not a known setting. " + Spelling.advice(name, known));
-            }
-        }
+    /** The given names, under any prefix, that nobody has asked for. */
+    public List<String> unread() {
+        return given.keySet().stream().filter(name -> !known.contains(name)).toList();
+    }
+
+    /** Refuses one of the {@link #unread()} names, with a suggestion. */
+    public void refuseUnknown(String name) {
+        throw new IllegalArgumentException("'" + name + "' is not a known setting. " + Spelling.advice(name, known));
     }
 
     /** The given names that {@link #noEffect} accepted. */

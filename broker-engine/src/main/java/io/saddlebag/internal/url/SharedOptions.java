@@ -56,18 +56,19 @@ public final class SharedOptions {
         options.only("allowTempAutoCreationOnSend", "false", "A temporary destination ends with its connection.");
         options.only("maxUncommittedCount", "0", "Transactions are bounded by the memory limit.");
         options.noEffect("""
-                adjustUsageLimits brokerId cacheTempDestinations consumerSystemUsagePortion dedicatedTaskRunner
-                diskUsageCheckRegrowThreshold enableMessageExpirationOnActiveDurableSubs enableStatistics
-                maxPurgedDestinationsPerSweep maxSchedulerRepeatAllowed monitorConnectionSplits
-                networkConnectorStartAsync offlineDurableSubscriberTaskSchedule persistenceThreadPriority
-                populateUserNameInMBeans producerSystemUsagePortion restartAllowed rollbackOnlyOnAsyncException
-                schedulePeriodForDestinationPurge schedulePeriodForDiskUsageCheck schedulerDirectory
-                schedulerDirectoryFile shutdownOnMasterFailure shutdownOnSlaveFailure
-                splitSystemUsageForProducersConsumers startAsync storeOpenWireVersion supportFailOver
-                systemExitOnShutdown systemExitOnShutdownExitCode taskRunnerPriority timeBeforePurgeTempDestinations
-                tmpDataDirectory useAuthenticatedPrincipalForJMSXUserID useLocalHostBrokerName
-                useLoggingForShutdownErrors useShutdownHook useVirtualDestSubs useVirtualDestSubsOnCreation
-                virtualThreadTaskRunner waitForSlave waitForSlaveTimeout""");
+                adjustUsageLimits anonymousProducerAdvisorySupport brokerId cacheTempDestinations
+                consumerSystemUsagePortion dedicatedTaskRunner diskUsageCheckRegrowThreshold
+                enableMessageExpirationOnActiveDurableSubs enableStatistics maxInflatedDataSize
+                maxPurgedDestinationsPerSweep maxSchedulerRepeatAllowed mbeanInvocationTimeout
+                monitorConnectionSplits networkConnectorStartAsync offlineDurableSubscriberTaskSchedule
+                passiveSlave persistenceThreadPriority populateUserNameInMBeans producerSystemUsagePortion
+                restartAllowed rollbackOnlyOnAsyncException schedulePeriodForDestinationPurge
+                schedulePeriodForDiskUsageCheck schedulerDirectory schedulerDirectoryFile shutdownOnMasterFailure
+                shutdownOnSlaveFailure splitSystemUsageForProducersConsumers startAsync storeOpenWireVersion
+                supportFailOver systemExitOnShutdown systemExitOnShutdownExitCode taskRunnerPriority
+                timeBeforePurgeTempDestinations tmpDataDirectory useAuthenticatedPrincipalForJMSXUserID
+                useLocalHostBrokerName useLoggingForShutdownErrors useShutdownHook useVirtualDestSubs
+                useVirtualDestSubsOnCreation virtualThreadTaskRunner waitForSlave waitForSlaveTimeout""");
     }
 
     /** Reads a journal's settings, other than its directory. */

@@ -23,13 +23,15 @@ import org.slf4j.LoggerFactory;
 public final class VmUrl {
     /** The connection factory properties of ActiveMQ's that only tune its client. */
     public static final String CLIENT_TUNING = """
-            alwaysSessionAsync alwaysSyncSend auditDepth auditMaximumProducerNumber checkForDuplicates clientIDPrefix
-            closeTimeout connectionIDPrefix connectResponseTimeout consumerExpiryCheckEnabled
+            alwaysSessionAsync alwaysSyncSend auditDepth auditMaximumProducerNumber checkForDuplicates
+            clientIDPrefix closeTimeout connectionIDPrefix connectResponseTimeout consumerExpiryCheckEnabled
             consumerFailoverRedeliveryWaitPeriod copyMessageOnSend disableTimeStampsByDefault dispatchAsync
-            maxThreadPoolSize messagePrioritySupported nestedMapAndListEnabled objectMessageSerializationDefered
-            optimizeAcknowledge optimizeAcknowledgeTimeOut optimizedAckScheduledAckInterval optimizedMessageDispatch
-            producerWindowSize sendAcksAsync statsEnabled transactedIndividualAck useAsyncSend useCompression
-            useDedicatedTaskRunner warnAboutUnstartedConnectionTimeout watchTopicAdvisories""";
+            maxInflatedDataSizeRatio maxThreadPoolSize messagePrioritySupported nestedMapAndListEnabled
+            objectMessageSerializationDefered optimizeAcknowledge optimizeAcknowledgeTimeOut
+            optimizedAckScheduledAckInterval optimizedMessageDispatch producerWindowSize requestTimeout
+            rmIdFromConnectionId sendAcksAsync statsEnabled strictCompliance transactedIndividualAck useAsyncSend
+            useBeanNameAsClientIdPrefix useCompression useDedicatedTaskRunner useVirtualThreadTaskRunner
+            warnAboutUnstartedConnectionTimeout watchTopicAdvisories""";
 
     /** The properties of ActiveMQ's prefetch policy. A consumer in the broker's JVM has no prefetch buffer. */
     public static final String PREFETCH_TUNING = """
@@ -254,7 +256,7 @@ public final class VmUrl {
         options.noEffect("marshal async asyncQueueDepth");
         options.under("jms.").noEffect(CLIENT_TUNING);
         options.under("jms.prefetchPolicy.").noEffect(PREFETCH_TUNING);
-        options.refuseUnknown();
+        options.unread().forEach(options::refuseUnknown);
 
         List<String> news = new ArrayList<>(options.withoutEffect());
         news.removeIf(option -> !REPORTED.add(option));
