@@ -1,0 +1,16 @@
+package io.saddlebag.internal.server;
+
+import io.saddlebag.internal.server.net.Protocol;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The protocols that a connector can speak. */
+final class Protocols {
+    private Protocols() {}
+
+    /** New instances, which hold nothing until started. */
+    static List<Protocol> all() {
+        List<Protocol> all = new ArrayList<>();
+        return all;
+    }
+}

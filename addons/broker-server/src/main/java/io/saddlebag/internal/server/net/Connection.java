@@ -1,0 +1,398 @@
+package io.saddlebag.internal.server.net;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufHolder;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.client.ClientOptions;
+import io.saddlebag.internal.client.ReceiverOptions;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's socket, turn and engine connection. Unless a method says otherwise, call it on the connection's turn.
+ */
+public final class Connection implements Executor {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+    private static final int SMALL_FRAME_BYTES = 128;
+
+    /** Is told how an asynchronous call ended. */
+    @FunctionalInterface
+    public interface Outcome {
+        /** The failure is null on success, and otherwise most often a {@link BrokerException}. */
+        void completed(@Nullable Throwable failure);
+    }
+
+    private final SocketChannel channel;
+    private final Endpoint endpoint;
+    private final BrokerAccess broker;
+    private final boolean admitted;
+    private final String remoteAddress;
+    private final Turns turns;
+    private final Intake intake;
+    private final Outbox outbox;
+    private final Watchdog watchdog;
+    private final Set<Pump> pumps = new LinkedHashSet<>();
+    private final List<Runnable> waitingForRoom = new ArrayList<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private volatile String protocolName = "ws";
+    private volatile @Nullable Conversation conversation;
+    private @Nullable Client client;
+    private long frameWeight;
+    private boolean closed;
+
+    Connection(
+            SocketChannel channel,
+            Endpoint endpoint,
+            BrokerAccess broker,
+            Executor workers,
+            LongAdder inputBytes,
+            boolean admitted) {
+        this.channel = channel;
+        this.endpoint = endpoint;
+        this.broker = broker;
+        this.admitted = admitted;
+        InetSocketAddress remote = channel.remoteAddress();
+        remoteAddress = remote == null ? "unknown" : remote.getHostString() + ":" + remote.getPort();
+        turns = new Turns(workers, () -> guard(this::flush));
+        intake = new Intake(channel, endpoint.maxFrameSize(), inputBytes);
+        outbox = new Outbox(channel, intake, this, this::resumePumps);
+        watchdog = new Watchdog(channel, endpoint, intake, outbox, this, this::failSoon);
+    }
+
+    /** On the event loop: builds the pipeline. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void start() {
+        watchdog.start();
+        channel.closeFuture().addListener(done -> {
+            watchdog.stop();
+            execute(this::close);
+        });
+        endpoint.newTlsEngine().ifPresent(engine -> {
+            SslHandler tls = new SslHandler(engine);
+            tls.setHandshakeTimeoutMillis(0); // The watchdog times the whole handshake.
+            channel.pipeline().addLast(tls);
+        });
+        if (endpoint.isWebSocket()) {
+            WebSocketUpgrade.install(channel.pipeline(), endpoint, this::speak);
+        } else {
+            speak(endpoint.protocols().get(0));
+        }
+    }
+
+    private void speak(Protocol protocol) {
+        protocolName = protocol.name();
+        ChannelHandlerContext webSocket = channel.pipeline().context(WebSocketFrameDecoder.class);
+        if (webSocket == null) {
+            channel.pipeline().addLast(intake);
+        } else {
+            channel.pipeline().addBefore(webSocket.name(), null, intake);
+        }
+        Conversation opened = protocol.open(channel.pipeline(), this);
+        conversation = opened;
+        channel.pipeline().addLast(new Frames(opened));
+    }
+
+    /** On any thread. */
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    /** On any thread. */
+    public BrokerAccess broker() {
+        return broker;
+    }
+
+    /** Connects to the engine and ends the handshake. Throws a {@link Fault} if the connector is full. */
+    @CanIgnoreReturnValue
+    public Client login(@Nullable String user, @Nullable String password) {
+        if (client != null) {
+            throw Fault.malformed("This connection has already logged in");
+        }
+        if (!admitted) {
+            throw new Fault(
+                    Fault.Kind.BUSY,
+                    "Connector " + endpoint.name() + " has reached maximumConnections, "
+                            + endpoint.get(Endpoint.MAX_CONNECTIONS));
+        }
+        client = broker.connect(new ClientOptions(protocolName, remoteAddress, user, password, null, this::failSoon));
+        watchdog.handshakeDone();
+        intake.loggedIn();
+        return client;
+    }
+
+    public boolean isLoggedIn() {
+        return client != null;
+    }
+
+    /** Throws a {@link Fault} before the login. */
+    public Client client() {
+        if (client == null) {
+            throw Fault.malformed("The client must log in first");
+        }
+        return client;
+    }
+
+    /** On any thread: runs a task on the turn, unless the connection has closed by then. An exception ends it. */
+    @Override
+    public void execute(Runnable task) {
+        turns.execute(() -> guard(task));
+    }
+
+    private void guard(Runnable task) {
+        if (closed) {
+            return;
+        }
+        try {
+            task.run();
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            fail(e);
+        }
+    }
+
+    /** Writes a frame that is small, or is or holds a {@link ByteBuf}. It is flushed at the end of the turn. */
+    public void write(Object frame) {
+        ByteBuf content = frame instanceof ByteBufHolder holder
+                ? holder.content()
+                : frame instanceof ByteBuf bytes ? bytes : Unpooled.EMPTY_BUFFER;
+        write(frame, content.readableBytes());
+    }
+
+    /** Writes a frame of roughly this many bytes. */
+    public void write(Object frame, long bytes) {
+        if (closed) {
+            ReferenceCountUtil.release(frame);
+        } else {
+            outbox.add(frame, bytes + SMALL_FRAME_BYTES);
+        }
+    }
+
+    /** Runs a task on the turn once the socket has taken the frame just written; never, if it does not. */
+    public void afterWrite(Runnable task) {
+        outbox.afterWrite(task);
+    }
+
+    /** Whether the client keeps up with what is written. If not, pumps are resumed when it does. */
+    public boolean isWritable() {
+        return !closed && outbox.hasRoom();
+    }
+
+    /** Reports on the turn how a call ended. The frame in hand counts against the connection's window until then. */
+    public void await(CompletableFuture<?> call, Outcome outcome) {
+        await(call, frameWeight, outcome);
+    }
+
+    /** The same for a call that keeps this many bytes in memory. Reading pauses while too many are outstanding. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is the result.
+    public void await(CompletableFuture<?> call, long bytes, Outcome outcome) {
+        if (call.isDone() && !call.isCompletedExceptionally()) {
+            outcome.completed(null);
+            return;
+        }
+        long weight = Math.max(bytes, SMALL_FRAME_BYTES);
+        intake.hold(weight);
+        call.whenComplete((result, failure) -> turns.execute(() -> {
+            intake.release(weight);
+            guard(() -> outcome.completed(
+                    failure instanceof CompletionException && failure.getCause() != null
+                            ? failure.getCause()
+                            : failure));
+        }));
+    }
+
+    /** Opens a consumer. Its first delivery comes after the task in hand, so a reply written now precedes it. */
+    public Pump consume(ReceiverOptions options, Pump.Sink sink) {
+        Pump pump = new Pump(this, sink, signal -> client().receiver(options, signal));
+        pumps.add(pump);
+        pump.resume();
+        return pump;
+    }
+
+    /** Runs a task on the turn when the client next has room, as a browser needs. */
+    public void whenWritable(Runnable task) {
+        if (isWritable()) {
+            execute(task);
+        } else {
+            waitingForRoom.add(task);
+        }
+    }
+
+    private void resumePumps() {
+        pumps.forEach(Pump::resume);
+        waitingForRoom.forEach(this::execute);
+        waitingForRoom.clear();
+    }
+
+    void forget(Pump pump) {
+        pumps.remove(pump);
+    }
+
+    /**
+     * Sets the heartbeats, in milliseconds; 0 turns either off.
+     *
+     * @param readTimeout the silence after which the connection fails
+     * @param writeInterval the longest that the broker stays silent
+     * @param beat writes a heartbeat, on the turn
+     */
+    public void keepAlive(long readTimeout, long writeInterval, Runnable beat) {
+        watchdog.keepAlive(readTimeout, writeInterval, beat);
+    }
+
+    /** On any thread: fails the connection after the frames that have already arrived. */
+    public void failSoon(Throwable problem) {
+        execute(() -> fail(problem));
+    }
+
+    /** Has the conversation write its error, and closes. */
+    public void fail(Throwable problem) {
+        if (closed) {
+            return;
+        }
+        Fault fault = Fault.of(problem);
+        switch (fault.kind()) {
+            case INTERNAL -> LOG.error("Closing {}", this, problem);
+            case STOPPING -> LOG.debug("Closing {}: {}", this, fault.text());
+            default -> LOG.info("Closing {}: {}", this, fault.text().replaceAll("\\p{Cntrl}", "?"));
+        }
+        tell(told -> told.fail(fault));
+        close();
+    }
+
+    /** Frees all that the connection holds in the engine, sends what was written, and closes the socket. */
+    public void close() {
+        if (closed) {
+            return;
+        }
+        tell(Conversation::beforeFlush);
+        if (closed) {
+            return;
+        }
+        closed = true;
+        intake.discard();
+        try {
+            tell(Conversation::closed);
+            List.copyOf(pumps).forEach(Pump::close);
+            if (client != null) {
+                client.close();
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("Could not close {} cleanly", this, e);
+        } finally {
+            // Only now, so that a client that has read the last frame finds its id and its messages free.
+            outbox.flush();
+            onEventLoop(channel, () -> Farewell.close(channel));
+            ended.complete(null);
+        }
+    }
+
+    /** On any thread: completes once the connection holds nothing in the engine. */
+    public CompletableFuture<Void> ended() {
+        return ended;
+    }
+
+    private void tell(Consumer<Conversation> call) {
+        Conversation told = conversation;
+        try {
+            if (told != null) {
+                call.accept(told);
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("Could not close {} cleanly", this, e);
+        }
+    }
+
+    void flushIfBatchFull() {
+        if (outbox.isBatchFull()) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        Conversation current = conversation;
+        if (current != null) {
+            current.beforeFlush();
+        }
+        outbox.flush();
+    }
+
+    static void onEventLoop(Channel channel, Runnable task) {
+        try {
+            channel.eventLoop().execute(task);
+        } catch (RejectedExecutionException e) {
+            LOG.debug("The listeners have stopped, and closed {}", channel, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "the " + protocolName + " connection from " + remoteAddress;
+    }
+
+    /** The end of the pipeline, where frames leave the event loop. */
+    private final class Frames extends ChannelInboundHandlerAdapter {
+        private final Conversation receiver;
+
+        Frames(Conversation receiver) {
+            this.receiver = receiver;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object frame) {
+            long weight = intake.frameDecoded();
+            turns.execute(() -> receive(frame, weight));
+        }
+
+        private void receive(Object frame, long weight) {
+            try {
+                if (!closed) {
+                    frameWeight = weight;
+                    receiver.receive(frame);
+                }
+            } catch (Exception | StackOverflowError | OutOfMemoryError e) {
+                fail(e);
+            } finally {
+                frameWeight = 0;
+                ReferenceCountUtil.release(frame);
+                intake.release(weight);
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+            if (problem instanceof IOException) {
+                // Reading goes on to the end of what the client sent, and then closes the socket.
+                LOG.debug("Lost {}", Connection.this, problem);
+                intake.peerGone();
+                if (problem instanceof SSLException) {
+                    execute(Connection.this::close);
+                }
+            } else {
+                intake.discard();
+                failSoon(problem);
+            }
+        }
+    }
+}

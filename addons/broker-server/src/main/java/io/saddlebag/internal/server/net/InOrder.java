@@ -1,0 +1,54 @@
+package io.saddlebag.internal.server.net;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Reports calls in the order they were made, whatever order they end in. Used on the connection's turn. */
+public final class InOrder {
+    private final Connection connection;
+    private CompletableFuture<?> earlier = CompletableFuture.completedFuture(null);
+    private final Deque<Step> steps = new ArrayDeque<>();
+
+    private static final class Step {
+        final Connection.Outcome outcome;
+        boolean done;
+
+        @Nullable
+        Throwable failure;
+
+        Step(Connection.Outcome outcome) {
+            this.outcome = outcome;
+        }
+    }
+
+    public InOrder(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Like {@link Connection#await}, but only after every earlier call has been reported. */
+    public void await(CompletableFuture<?> call, Connection.Outcome outcome) {
+        if (steps.isEmpty() && call.isDone() && !call.isCompletedExceptionally()) {
+            outcome.completed(null);
+            return;
+        }
+        Step step = new Step(outcome);
+        steps.add(step);
+        // Waiting for the earlier calls too keeps this frame counted against the window while it is in line.
+        earlier = CompletableFuture.allOf(earlier, call).handle((result, failure) -> true);
+        connection.await(earlier.thenCompose(ignored -> call), failure -> {
+            step.done = true;
+            step.failure = failure;
+            while (!steps.isEmpty() && steps.getFirst().done) {
+                Step next = steps.removeFirst();
+                next.outcome.completed(next.failure);
+            }
+        });
+    }
+
+    /** Runs a task once every earlier call has been reported. */
+    public void then(Runnable task) {
+        await(CompletableFuture.completedFuture(null), failure -> task.run());
+    }
+}

@@ -1,0 +1,37 @@
+package io.saddlebag.internal.server.net;
+
+import io.netty.channel.ChannelPipeline;
+import java.util.List;
+
+/** A wire protocol. One instance serves all connectors for as long as the broker is active, and may keep shared state. */
+public interface Protocol {
+    /** As shown among the broker's connections, such as {@code stomp}. */
+    String name();
+
+    /** The scheme of its connectors, without {@code +nio} or {@code +ssl}. */
+    default String scheme() {
+        return name();
+    }
+
+    /** The URI options that it takes, beside those of every {@link Endpoint}. */
+    default List<UriOption<?>> options() {
+        return List.of();
+    }
+
+    /** The WebSocket subprotocols that choose it on a {@code ws} connector, best first. */
+    default List<String> subprotocols() {
+        return List.of();
+    }
+
+    /** Called before the first connection, if any connector speaks this protocol. */
+    default void start(BrokerAccess broker) {}
+
+    /**
+     * Appends the codecs for a new connection, and returns what handles their frames. It runs on the event loop. TLS and
+     * WebSocket are already unwrapped, so the codecs see plain bytes.
+     */
+    Conversation open(ChannelPipeline pipeline, Connection connection);
+
+    /** Called after the last connection has ended, if it was started. */
+    default void stop() {}
+}

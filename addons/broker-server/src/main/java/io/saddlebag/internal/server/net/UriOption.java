@@ -1,0 +1,109 @@
+package io.saddlebag.internal.server.net;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An option in a connector's URI. As in ActiveMQ, a name may be written with or without {@code transport.} before it. */
+public final class UriOption<T> {
+    private static final String OPTIONAL_PREFIX = "transport.";
+
+    private final String name;
+    private final T fallback;
+    private final String allowed;
+    private final Function<String, Optional<T>> parser;
+    private final boolean effective;
+
+    private UriOption(
+            String name, T fallback, String allowed, Function<String, Optional<T>> parser, boolean effective) {
+        this.name = name;
+        this.fallback = fallback;
+        this.allowed = allowed;
+        this.parser = parser;
+        this.effective = effective;
+    }
+
+    public static UriOption<Long> number(String name, long fallback, long min, long max) {
+        String allowed = max == Long.MAX_VALUE
+                ? "a whole number of at least " + min
+                : "a whole number from " + min + " to " + max;
+        return new UriOption<>(
+                name,
+                fallback,
+                allowed,
+                text -> Optional.of(Long.parseLong(text)).filter(n -> n >= min && n <= max),
+                true);
+    }
+
+    public static UriOption<Double> factor(String name, double fallback) {
+        return new UriOption<>(
+                name,
+                fallback,
+                "a number from 1 to 1000",
+                text -> Optional.of(Double.parseDouble(text)).filter(n -> n >= 1 && n <= 1000),
+                true);
+    }
+
+    public static UriOption<Boolean> flag(String name, boolean fallback) {
+        return new UriOption<>(
+                name,
+                fallback,
+                "true or false",
+                text -> Optional.of(text)
+                        .filter(t -> t.matches("(?i)true|false"))
+                        .map(Boolean::valueOf),
+                true);
+    }
+
+    public static UriOption<String> choice(String name, String fallback, String... choices) {
+        return new UriOption<>(
+                name,
+                fallback,
+                "one of " + String.join(", ", choices),
+                text -> Stream.of(choices).filter(text::equalsIgnoreCase).findFirst(),
+                true);
+    }
+
+    /** Words between commas; none by default. */
+    public static UriOption<List<String>> list(String name) {
+        return new UriOption<>(
+                name,
+                List.of(),
+                "a list",
+                text -> Optional.of(List.of(text.strip().split("\\s*,\\s*", -1))),
+                true);
+    }
+
+    /** A tuning option of ActiveMQ's that is accepted, and reported as having no effect. */
+    public static UriOption<String> noEffect(String name) {
+        return new UriOption<>(name, "", "anything", Optional::of, false);
+    }
+
+    static String key(String name) {
+        return name.startsWith(OPTIONAL_PREFIX) ? name.substring(OPTIONAL_PREFIX.length()) : name;
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean effective() {
+        return effective;
+    }
+
+    T read(@Nullable String text) {
+        if (text == null) {
+            return fallback;
+        }
+        Optional<T> value;
+        try {
+            value = parser.apply(text);
+        } catch (NumberFormatException e) {
+            value = Optional.empty();
+        }
+        return value.orElseThrow(
+                () -> new IllegalArgumentException("the option " + name + " is '" + text + "'; it must be " + allowed));
+    }
+}
