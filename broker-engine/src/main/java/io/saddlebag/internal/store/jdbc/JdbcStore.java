@@ -1,0 +1,188 @@
+package io.saddlebag.internal.store.jdbc;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.config.Address;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.JdbcSettings;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.store.Recovery;
+import io.saddlebag.internal.store.Store;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store in a PostgreSQL or H2 database. It uses three threads, each with one connection: the {@link Lease}'s, the
+ * {@link Writer}'s and one that reads.
+ *
+ * <p>Opening takes the lease, raises the {@link Fence} against earlier owners, and only then reads the tables. So
+ * whatever an earlier owner confirmed is seen, and nothing that it tries afterwards is stored.
+ *
+ * <p>An outage bends the contract in two ways. While the outcome of a commit is unknown, later batches fail ahead of its
+ * completion. And if the store is closed before the database returns, that commit is failed with a message that says
+ * that it may have taken effect.
+ */
+public final class JdbcStore implements Store {
+    private static final String UNREADABLE = "The database cannot be read";
+
+    private final JdbcSettings settings;
+    private final String threadPrefix;
+    private final Status status = new Status();
+    private final ReadAhead readAhead = new ReadAhead();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Usage usage;
+    private final Lease lease;
+    private final Worker reader;
+
+    /** Null until the store is open. */
+    private volatile @Nullable Writer writer;
+
+    public JdbcStore(BrokerSettings broker) {
+        if (!(broker.store() instanceof JdbcSettings jdbc)) {
+            throw new IllegalArgumentException("The broker '" + broker.name() + "' has no JDBC settings");
+        }
+        settings = jdbc;
+        threadPrefix = "saddlebag-" + broker.name() + "-jdbc-";
+        // The size of the database's disk is not known, so only a limit in bytes has any effect.
+        usage = new Usage(broker.usage().storeLimit().resolve(Long.MAX_VALUE));
+        lease = new Lease(settings, broker.name(), status, this::probe);
+        reader = new Worker(threadPrefix + "reader", new Link(settings, false, Link.PATIENCE));
+    }
+
+    @Override
+    public long open(Recovery recovery, Listener listener) {
+        try {
+            long epoch = lease.acquire();
+            Fence fence = reader.call("The database cannot be written", link -> Fence.raise(link, epoch));
+            reader.run(UNREADABLE, new Replay(recovery, usage)::from);
+            Link link = new Link(settings, false, Link.PATIENCE);
+            Writer started = new Writer(threadPrefix + "writer", link, fence, usage, readAhead, status);
+            started.start();
+            writer = started;
+            status.reportTo(listener);
+            return fence.highestKey();
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void commit(List<Change> batch) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        submit(batch, failure -> {
+            if (failure == null) {
+                done.complete(true);
+            } else {
+                done.completeExceptionally(failure);
+            }
+        });
+        Worker.join(done);
+    }
+
+    @Override
+    public void submit(List<Change> batch, Completion completion) {
+        hand(new Batch(List.copyOf(batch), completion));
+    }
+
+    @Override
+    public void defer(List<Change> batch) {
+        hand(new Batch(List.copyOf(batch), null));
+    }
+
+    private void hand(Batch batch) {
+        Writer current = writer;
+        if (current == null) {
+            batch.complete(Worker.closed());
+        } else {
+            current.backlog().add(batch);
+        }
+    }
+
+    @Override
+    public @Nullable Envelope read(Holder holder, long key) {
+        if (!usage.knows(holder.id())) {
+            return null;
+        }
+        EntryId entry = new EntryId(holder.id(), key);
+        byte[] content = readAhead.cached(entry);
+        if (content != null) {
+            return Rows.message(entry, content);
+        }
+        try {
+            return reader.callOrRetry(UNREADABLE, link -> Optional.ofNullable(readAhead.fetch(link, entry)))
+                    .map(found -> Rows.message(entry, found))
+                    .orElse(null);
+        } catch (BrokerException e) {
+            if (e.reason() == BrokerException.Reason.STORE_FAILED) {
+                status.stall();
+                probe();
+            }
+            throw e;
+        }
+    }
+
+    /** Has the writer find out whether the database is away, since it alone declares and ends an outage. */
+    private void probe() {
+        Writer current = writer;
+        if (current != null) {
+            current.backlog().probe();
+        }
+    }
+
+    @Override
+    public @Nullable String refusal(Address destination, long bytes) {
+        return usage.refusal(bytes);
+    }
+
+    @Override
+    public boolean mayDeliver() {
+        return status.mayDeliver();
+    }
+
+    @Override
+    public long bytesHeld(Holder holder) {
+        return usage.bytesHeld(holder.id());
+    }
+
+    @Override
+    public Figures figures() {
+        Writer current = writer;
+        return current == null ? new Figures(0, usage.limitBytes(), 0, 0, 0, 0, 0, null) : current.figures();
+    }
+
+    @Override
+    public List<StoreFile> files() {
+        return List.of();
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        status.close();
+        Writer current = writer;
+        if (current != null) {
+            current.backlog().close(Worker.closed());
+            current.awaitStop();
+        }
+        reader.close();
+        lease.close();
+    }
+
+    /** Unlike a killed process it gives the lease up, so that a simulated crash is not followed by a real wait. */
+    @Override
+    public void abandon() {
+        Writer current = writer;
+        if (current != null) {
+            current.backlog().discard(Worker.closed());
+        }
+        close();
+    }
+}

@@ -1,0 +1,252 @@
+package io.saddlebag.internal.store.jdbc;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Store;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that writes: all waiting batches go into one fenced transaction.
+ *
+ * <p>A failure before the commit leaves nothing behind, so the group is tried once more on a new connection and then
+ * failed. A failure of the commit itself says nothing either way, so that group is neither confirmed nor failed until
+ * the database can say how it ended. All through an outage other batches fail at once, and deferred ones are kept.
+ */
+final class Writer {
+    static final Duration RETRY_DELAY = Duration.ofMillis(200);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
+    private static final String UNAVAILABLE = "The database is unavailable";
+
+    private final Link link;
+    private final Fence fence;
+    private final Usage usage;
+    private final ReadAhead readAhead;
+    private final Status status;
+    private final Thread thread;
+    private final Backlog backlog;
+    private final CompletableFuture<?> stopped = new CompletableFuture<>();
+
+    /** How many batches are still to be written one at a time, to find the one that the database rejects. */
+    private int suspects;
+
+    @GuardedBy("this")
+    private long writes;
+
+    @GuardedBy("this")
+    private long bytesWritten;
+
+    @GuardedBy("this")
+    private long commits;
+
+    @GuardedBy("this")
+    private long totalCommitNanos;
+
+    @GuardedBy("this")
+    private long maxCommitNanos;
+
+    /** The fault lies in a batch, so trying again cannot help. */
+    private static final class Rejection extends Exception {
+        private static final long serialVersionUID = 1;
+
+        final BrokerException failure;
+
+        Rejection(BrokerException failure) {
+            this.failure = failure;
+        }
+    }
+
+    Writer(String name, Link link, Fence fence, Usage usage, ReadAhead readAhead, Status status) {
+        this.link = link;
+        this.fence = fence;
+        this.usage = usage;
+        this.readAhead = readAhead;
+        this.status = status;
+        thread = Worker.daemon(name, this::run);
+        backlog = new Backlog(thread);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    void awaitStop() {
+        stopped.join();
+    }
+
+    synchronized Store.Figures figures() {
+        return new Store.Figures(
+                usage.usedBytes(),
+                usage.limitBytes(),
+                writes,
+                bytesWritten,
+                commits,
+                totalCommitNanos,
+                maxCommitNanos,
+                status.trouble());
+    }
+
+    private void run() {
+        List<Batch> group = List.of();
+        try {
+            while (!(group = backlog.take(suspects > 0 ? 1 : Integer.MAX_VALUE)).isEmpty()) {
+                suspects = Math.max(0, suspects - 1);
+                write(group);
+            }
+        } catch (RuntimeException | Error e) {
+            giveUp(group, e);
+        } finally {
+            link.close();
+            stopped.complete(null);
+        }
+    }
+
+    private void write(List<Batch> group) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                commit(group);
+                return;
+            } catch (Rejection e) {
+                link.close();
+                rejected(group, e.failure);
+                return;
+            } catch (SQLException e) {
+                link.close();
+                if (attempt == 2) {
+                    unavailable(group, Link.failure(UNAVAILABLE, e));
+                    return;
+                }
+            }
+        }
+    }
+
+    private void commit(List<Batch> group) throws SQLException, Rejection {
+        if (!link.isOpen()) {
+            // The last connection may live on in the server, holding the fence.
+            fence.settle(link);
+        }
+        long start = System.nanoTime();
+        Transaction transaction = send(group);
+        long sent = System.nanoTime();
+        try {
+            link.commit();
+        } catch (SQLException e) {
+            if (!awaitOutcome()) {
+                throw e;
+            }
+        }
+        fence.committed();
+        long end = System.nanoTime();
+        count(group.size(), transaction.bytesAdded(), end - sent);
+        boolean freed = transaction.publish(readAhead);
+        backlog.accept();
+        backlog.expectBack(group, end - start);
+        group.forEach(batch -> batch.complete(null));
+        status.databaseAnswered();
+        if (freed) {
+            status.relieve();
+        }
+    }
+
+    private Transaction send(List<Batch> group) throws SQLException, Rejection {
+        fence.enter(link, group.stream().mapToLong(Batch::highestKey).max().orElse(0));
+        Transaction transaction = new Transaction(link, usage);
+        try {
+            for (Batch batch : group) {
+                for (Change change : batch.changes()) {
+                    transaction.apply(change);
+                }
+            }
+            transaction.flush();
+        } catch (SQLException e) {
+            if (Dialect.isRejection(e)) {
+                throw new Rejection(Link.failure("The database rejected a write", e));
+            }
+            throw e;
+        } catch (RuntimeException e) {
+            throw new Rejection(new BrokerException(Reason.STORE_FAILED, "A write cannot be stored: " + e, e));
+        }
+        return transaction;
+    }
+
+    /** Asks until the database says whether the interrupted commit took effect. */
+    private boolean awaitOutcome() {
+        while (true) {
+            boolean lastChance = backlog.isClosed();
+            link.close();
+            try {
+                return fence.settle(link);
+            } catch (SQLException e) {
+                if (lastChance) {
+                    throw Link.failure(
+                            "The broker stopped before the database could say whether this write was committed", e);
+                }
+                outage(Link.failure(UNAVAILABLE, e));
+            }
+        }
+    }
+
+    private void rejected(List<Batch> group, BrokerException cause) {
+        if (group.size() > 1) {
+            suspects = group.size();
+            backlog.putBack(group);
+        } else if (group.get(0).isDeferred()) {
+            LOG.error("A deferred write can never succeed, and is dropped", cause);
+        } else {
+            group.get(0).complete(cause);
+        }
+        // Only a commit ends an outage, and this may have been the one that was meant to.
+        backlog.probe();
+    }
+
+    private void unavailable(List<Batch> group, BrokerException cause) {
+        backlog.putBack(group);
+        if (backlog.isClosed()) {
+            LOG.warn(
+                    "{}; the last acknowledgements are not stored, so their messages will come again",
+                    cause.getMessage());
+            backlog.discard(cause);
+        } else {
+            outage(cause);
+            backlog.probe();
+        }
+    }
+
+    private void outage(BrokerException cause) {
+        status.databaseFailed(cause);
+        backlog.refuse(cause);
+        backlog.pause(RETRY_DELAY);
+    }
+
+    /** The fence has passed to another, or this broker no longer knows what the tables hold. */
+    private void giveUp(List<Batch> group, Throwable cause) {
+        BrokerException loss = cause instanceof BrokerException known
+                ? known
+                : new BrokerException(Reason.STORE_FAILED, "The store's writer failed: " + cause, cause);
+        BrokerException failure = loss.reason() == Reason.STORE_OWNED
+                ? new BrokerException(Reason.UNAVAILABLE, String.valueOf(loss.getMessage()))
+                : loss;
+        status.lose(loss);
+        backlog.putBack(group);
+        backlog.discard(failure);
+    }
+
+    private synchronized void count(int batches, long bytes, long commitNanos) {
+        writes += batches;
+        bytesWritten += bytes;
+        commits++;
+        totalCommitNanos += commitNanos;
+        maxCommitNanos = Math.max(maxCommitNanos, commitNanos);
+    }
+}

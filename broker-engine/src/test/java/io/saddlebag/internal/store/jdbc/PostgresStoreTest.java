@@ -1,0 +1,104 @@
+package io.saddlebag.internal.store.jdbc;
+
+import static io.saddlebag.internal.store.Changes.add;
+import static io.saddlebag.internal.store.Changes.put;
+import static io.saddlebag.internal.store.Changes.remove;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Recovered;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PostgresStoreTest extends JdbcStoreContract {
+    private static Postgres postgres;
+
+    @BeforeAll
+    static void startDatabase(@TempDir Path directory) throws Exception {
+        postgres = Postgres.startIn(directory);
+    }
+
+    @AfterAll
+    static void stopDatabase() throws Exception {
+        if (postgres != null) {
+            postgres.crash();
+        }
+    }
+
+    @Override
+    DataSource database() {
+        return Postgres.dataSource(postgres.url());
+    }
+
+    @Test
+    void anOwnerPausedInTheMiddleOfAWriteIsEvictedAndItsWriteFails() throws SQLException {
+        commit(add(10, A));
+        CompletableFuture<BrokerException> outcome = new CompletableFuture<>();
+        CompletableFuture<?> resume =
+                way.holdCommitOf(() -> store.submit(List.of(remove(A, 10), add(11, A)), outcome::complete));
+        Recovered successor;
+        try {
+            successor = takeOver();
+        } finally {
+            resume.complete(null);
+        }
+
+        assertThat(successor.keys(A)).containsExactly(10L);
+        assertThat(outcome.join()).hasMessageContaining("taken over");
+        assertThat(takeOver().keys(A)).containsExactly(10L);
+    }
+
+    @Test
+    void aRestartOfTheDatabaseWhileTheBrokerIsIdleFailsNothing() throws Exception {
+        commit(add(10, A));
+        postgres.crash();
+        postgres.start();
+
+        commit(add(11, A));
+        assertThat(store.read(A, 10)).isNotNull();
+    }
+
+    @Test
+    void tablesThatWereAnalysedWhileEmptyAreNotScannedOnceFull() throws SQLException {
+        sql("VACUUM ANALYZE #ENTRIES, #SHARED, #STATE");
+        moveMessages(10, 30);
+        fill(A, 1_000, 6_000);
+        moveMessages(100, 150);
+        store.close();
+
+        // A session's counts arrive once it has ended.
+        eventually().until(() -> statistic("n_tup_del", "ENTRIES") == 140);
+        assertThat(statistic("seq_tup_read + idx_tup_fetch", "ENTRIES")).isLessThan(2_500);
+        // Building a table's index is its only scan.
+        assertThat(statistic("seq_scan", "SHARED")).isEqualTo(1);
+        assertThat(statistic("seq_scan", "STATE")).isEqualTo(1);
+    }
+
+    private void moveMessages(long from, long to) {
+        for (long key = from; key < to; key++) {
+            commit(add(key, A, B), put("ids", "id" + key, ""));
+            assertThat(store.read(A, key)).isNotNull();
+            commit(new Change.Update(A, key, 1, 0), remove(A, key), remove(B, key));
+        }
+    }
+
+    private long statistic(String column, String table) throws SQLException {
+        String query =
+                "SELECT " + column + " FROM pg_stat_user_tables WHERE relid = '" + prefix + table + "'::regclass";
+        try (Connection connection = database().getConnection();
+                ResultSet row = connection.createStatement().executeQuery(query)) {
+            row.next();
+            return row.getLong(1);
+        }
+    }
+}
