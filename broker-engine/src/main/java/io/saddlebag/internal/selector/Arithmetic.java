@@ -22,8 +22,8 @@ record Arithmetic(Expression first, List<Step> steps) implements Expression {
     }
 
     @Override
-    public Type type() {
-        return Type.NUMBER;
+    public ValueType type() {
+        return ValueType.NUMBER;
     }
 
     @Override

@@ -9,10 +9,10 @@ interface Expression {
     @Nullable
     Object evaluate(Envelope message, int deliveryCount);
 
-    Type type();
+    ValueType type();
 
     /** What is known of a value before any message is seen. */
-    enum Type {
+    enum ValueType {
         CONDITION("a condition"),
         NUMBER("a number"),
         STRING("a string"),
@@ -20,11 +20,11 @@ interface Expression {
 
         private final String noun;
 
-        Type(String noun) {
+        ValueType(String noun) {
             this.noun = noun;
         }
 
-        boolean mayBe(Type other) {
+        boolean mayBe(ValueType other) {
             return this == other || this == ANY || other == ANY;
         }
 
@@ -37,8 +37,8 @@ interface Expression {
     /** An expression that is true, false or unknown. */
     interface Condition extends Expression {
         @Override
-        default Type type() {
-            return Type.CONDITION;
+        default ValueType type() {
+            return ValueType.CONDITION;
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.saddlebag.internal.selector;
 
 import io.saddlebag.internal.message.Envelope;
-import io.saddlebag.internal.selector.Expression.Type;
+import io.saddlebag.internal.selector.Expression.ValueType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,21 +12,24 @@ final class Operands {
     static Expression named(String name) {
         return switch (name) {
             case "JMSDeliveryMode" ->
-                new Header(Type.STRING, (message, count) -> message.persistent() ? "PERSISTENT" : "NON_PERSISTENT");
-            case "JMSPriority" -> new Header(Type.NUMBER, (message, count) -> message.priority());
+                new Header(
+                        ValueType.STRING, (message, count) -> message.persistent() ? "PERSISTENT" : "NON_PERSISTENT");
+            case "JMSPriority" -> new Header(ValueType.NUMBER, (message, count) -> message.priority());
             case "JMSMessageID" ->
-                new Header(Type.STRING, (message, count) -> message.id().toString());
-            case "JMSTimestamp" -> new Header(Type.NUMBER, (message, count) -> message.timestamp());
-            case "JMSCorrelationID" -> new Header(Type.STRING, (message, count) -> message.correlationId());
-            case "JMSType" -> new Header(Type.STRING, (message, count) -> message.type());
-            case "JMSXDeliveryCount" -> new Header(Type.NUMBER, (message, count) -> count);
+                new Header(ValueType.STRING, (message, count) -> message.id().toString());
+            case "JMSTimestamp" -> new Header(ValueType.NUMBER, (message, count) -> message.timestamp());
+            case "JMSCorrelationID" -> new Header(ValueType.STRING, (message, count) -> message.correlationId());
+            case "JMSType" -> new Header(ValueType.STRING, (message, count) -> message.type());
+            case "JMSXDeliveryCount" -> new Header(ValueType.NUMBER, (message, count) -> count);
             // The specification leaves these out, but selectors written for ActiveMQ use them.
-            case "JMSRedelivered" -> new Header(Type.CONDITION, (message, count) -> count > 1);
-            case "JMSExpiration" -> new Header(Type.NUMBER, (message, count) -> message.expiration());
+            case "JMSRedelivered" -> new Header(ValueType.CONDITION, (message, count) -> count > 1);
+            case "JMSExpiration" -> new Header(ValueType.NUMBER, (message, count) -> message.expiration());
             case "JMSDestination" ->
                 new Header(
-                        Type.STRING, (message, count) -> message.destination().toString());
-            case "JMSReplyTo" -> new Header(Type.STRING, (message, count) -> Objects.toString(message.replyTo(), null));
+                        ValueType.STRING,
+                        (message, count) -> message.destination().toString());
+            case "JMSReplyTo" ->
+                new Header(ValueType.STRING, (message, count) -> Objects.toString(message.replyTo(), null));
             // Senders mostly name properties with literals, which an interned name equals at the first check.
             default -> new Property(name.intern());
         };
@@ -39,11 +42,11 @@ final class Operands {
         }
 
         @Override
-        public Type type() {
+        public ValueType type() {
             if (value instanceof Number) {
-                return Type.NUMBER;
+                return ValueType.NUMBER;
             }
-            return value instanceof String ? Type.STRING : Type.CONDITION;
+            return value instanceof String ? ValueType.STRING : ValueType.CONDITION;
         }
     }
 
@@ -54,12 +57,12 @@ final class Operands {
         }
 
         @Override
-        public Type type() {
-            return Type.ANY;
+        public ValueType type() {
+            return ValueType.ANY;
         }
     }
 
-    private record Header(Type type, Field field) implements Expression {
+    private record Header(ValueType type, Field field) implements Expression {
         @Override
         public @Nullable Object evaluate(Envelope message, int deliveryCount) {
             return field.of(message, deliveryCount);

@@ -1,7 +1,7 @@
 package io.saddlebag.internal.selector;
 
 import io.saddlebag.admin.BrokerException;
-import io.saddlebag.internal.selector.Expression.Type;
+import io.saddlebag.internal.selector.Expression.ValueType;
 import io.saddlebag.internal.selector.Lexer.Kind;
 import io.saddlebag.internal.selector.Lexer.Token;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Parser {
         if (token.kind() != Kind.END) {
             throw expected("an operator or the end");
         }
-        return require(Type.CONDITION, selector, start);
+        return require(ValueType.CONDITION, selector, start);
     }
 
     private Expression or() {
@@ -62,15 +62,15 @@ final class Parser {
             return first;
         }
         List<Expression> terms = new ArrayList<>();
-        terms.add(require(Type.CONDITION, first, start));
+        terms.add(require(ValueType.CONDITION, first, start));
         while (accept(keyword)) {
-            terms.add(typed(Type.CONDITION, term));
+            terms.add(typed(ValueType.CONDITION, term));
         }
         return join.apply(terms);
     }
 
     private Expression not() {
-        return accept("NOT") ? new Conditions.Not(prefixed(Type.CONDITION, this::not)) : predicate();
+        return accept("NOT") ? new Conditions.Not(prefixed(ValueType.CONDITION, this::not)) : predicate();
     }
 
     private Expression predicate() {
@@ -79,7 +79,7 @@ final class Parser {
         for (Relation relation : Relation.values()) {
             if (accept(relation.symbol)) {
                 return relation.orders()
-                        ? Conditions.compare(require(Type.NUMBER, left, start), relation, number())
+                        ? Conditions.compare(require(ValueType.NUMBER, left, start), relation, number())
                         : Conditions.compare(left, relation, typed(left.type(), this::sum));
             }
         }
@@ -90,13 +90,13 @@ final class Parser {
         }
         boolean negated = accept("NOT");
         if (accept("BETWEEN")) {
-            return between(require(Type.NUMBER, left, start), negated);
+            return between(require(ValueType.NUMBER, left, start), negated);
         }
         if (accept("IN")) {
-            return negatedIf(negated, in(require(Type.STRING, left, start)));
+            return negatedIf(negated, in(require(ValueType.STRING, left, start)));
         }
         if (accept("LIKE")) {
-            return negatedIf(negated, like(require(Type.STRING, left, start)));
+            return negatedIf(negated, like(require(ValueType.STRING, left, start)));
         }
         if (negated) {
             throw expected("BETWEEN, IN or LIKE");
@@ -153,7 +153,7 @@ final class Parser {
     }
 
     private Expression number() {
-        return typed(Type.NUMBER, this::sum);
+        return typed(ValueType.NUMBER, this::sum);
     }
 
     private Expression sum() {
@@ -169,9 +169,9 @@ final class Parser {
         Expression first = operand.get();
         List<Arithmetic.Step> steps = new ArrayList<>();
         while (token.kind() == Kind.SYMBOL && operators.contains(token.text())) {
-            steps.add(new Arithmetic.Step(take().text().charAt(0), typed(Type.NUMBER, operand)));
+            steps.add(new Arithmetic.Step(take().text().charAt(0), typed(ValueType.NUMBER, operand)));
         }
-        return steps.isEmpty() ? first : new Arithmetic(require(Type.NUMBER, first, start), List.copyOf(steps));
+        return steps.isEmpty() ? first : new Arithmetic(require(ValueType.NUMBER, first, start), List.copyOf(steps));
     }
 
     private Expression signed() {
@@ -181,7 +181,7 @@ final class Parser {
         boolean negative = take().is("-");
         return token.kind() == Kind.NUMBER
                 ? numberLiteral(negative)
-                : Arithmetic.signed(negative, prefixed(Type.NUMBER, this::signed));
+                : Arithmetic.signed(negative, prefixed(ValueType.NUMBER, this::signed));
     }
 
     private Expression primary() {
@@ -217,7 +217,7 @@ final class Parser {
     }
 
     /** The operand of NOT or of a sign is one level down, whether or not it is in parentheses. */
-    private Expression prefixed(Type type, Supplier<Expression> operand) {
+    private Expression prefixed(ValueType type, Supplier<Expression> operand) {
         return token.is("(") ? typed(type, operand) : nested(() -> typed(type, operand));
     }
 
@@ -230,12 +230,12 @@ final class Parser {
         return expression;
     }
 
-    private Expression typed(Type type, Supplier<Expression> operand) {
+    private Expression typed(ValueType type, Supplier<Expression> operand) {
         Token start = token;
         return require(type, operand.get(), start);
     }
 
-    private Expression require(Type type, Expression expression, Token start) {
+    private Expression require(ValueType type, Expression expression, Token start) {
         if (!expression.type().mayBe(type)) {
             throw lexer.error(start.start(), "expected " + type + " but found " + expression.type());
         }

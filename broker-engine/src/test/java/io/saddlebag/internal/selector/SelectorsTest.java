@@ -184,7 +184,7 @@ class SelectorsTest {
         boolean holds = Selectors.compile(selector).matches(message, 2);
         boolean fails = Selectors.compile("NOT (" + selector + ")").matches(message, 2);
         assertThat(holds && fails).as(selector).isFalse();
-        return holds || fails ? holds : null;
+        return (holds || fails) ? holds : null;
     }
 
     private static boolean matches(String selector) {

@@ -100,8 +100,7 @@ final class Writer {
     private void run() {
         List<Batch> group = List.of();
         try {
-            while (!(group = backlog.take(suspects > 0 ? 1 : Integer.MAX_VALUE)).isEmpty()) {
-                suspects = Math.max(0, suspects - 1);
+            for (group = next(); !group.isEmpty(); group = next()) {
                 write(group);
             }
         } catch (RuntimeException | Error e) {
@@ -110,6 +109,14 @@ final class Writer {
             link.close();
             stopped.complete(null);
         }
+    }
+
+    private List<Batch> next() {
+        if (suspects == 0) {
+            return backlog.take(Integer.MAX_VALUE);
+        }
+        suspects--;
+        return backlog.take(1);
     }
 
     private void write(List<Batch> group) {
