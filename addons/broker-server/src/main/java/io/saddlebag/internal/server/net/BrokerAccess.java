@@ -1,5 +1,6 @@
 package io.saddlebag.internal.server.net;
 
+import io.saddlebag.admin.BrokerAdmin;
 import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ClientOptions;
@@ -17,4 +18,6 @@ public interface BrokerAccess {
     Client connectAsBroker(String purpose);
 
     Timer timer();
+
+    BrokerAdmin admin();
 }

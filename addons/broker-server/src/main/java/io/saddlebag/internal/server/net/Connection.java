@@ -138,10 +138,22 @@ public final class Connection implements Executor {
                     "Connector " + endpoint.name() + " has reached maximumConnections, "
                             + endpoint.get(Endpoint.MAX_CONNECTIONS));
         }
-        client = broker.connect(new ClientOptions(protocolName, remoteAddress, user, password, null, this::failSoon));
+        client = connect(user, password);
         watchdog.handshakeDone();
         intake.loggedIn();
         return client;
+    }
+
+    /** An engine connection in this client's name, for a protocol that needs a second one. The caller closes it. */
+    public Client connect(@Nullable String user, @Nullable String password) {
+        return broker.connect(new ClientOptions(protocolName, remoteAddress, user, password, null, this::failSoon));
+    }
+
+    /** Frees all that the login holds in the engine. The socket stays open, and may log in again. */
+    public void logout() {
+        List.copyOf(pumps).forEach(Pump::close);
+        client().close();
+        client = null;
     }
 
     public boolean isLoggedIn() {
@@ -225,7 +237,12 @@ public final class Connection implements Executor {
 
     /** Opens a consumer. Its first delivery comes after the task in hand, so a reply written now precedes it. */
     public Pump consume(ReceiverOptions options, Pump.Sink sink) {
-        Pump pump = new Pump(this, sink, signal -> client().receiver(options, signal));
+        return consume(client(), options, sink);
+    }
+
+    /** The same on an engine connection from {@link #connect}. */
+    public Pump consume(Client owner, ReceiverOptions options, Pump.Sink sink) {
+        Pump pump = new Pump(this, sink, signal -> owner.receiver(options, signal));
         pumps.add(pump);
         pump.resume();
         return pump;
