@@ -1,0 +1,94 @@
+package io.saddlebag.internal.queue;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.message.Envelope;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message that is out of its queue's backlog but still counts in its size: with a consumer, or on its way somewhere
+ * else. Whoever has settled it must end it with {@link MessageQueue#finish} or put it back.
+ */
+public final class Claim implements Delivery {
+    private static final int OPEN = 0;
+    private static final int CONSUMED = 1;
+    private static final int GIVEN_UP = 2;
+    private static final AtomicIntegerFieldUpdater<Claim> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Claim.class, "state");
+
+    private final QueueOwner owner;
+    private final Entry entry;
+    /** Null if the broker itself took it. */
+    final @Nullable Taker taker;
+
+    boolean firstOfGroup;
+
+    @Nullable
+    Envelope message;
+
+    // Guarded by the queue's lock.
+    @Nullable
+    Claim older;
+
+    @Nullable
+    Claim newer;
+
+    private volatile int state;
+
+    Claim(QueueOwner owner, Entry entry, @Nullable Taker taker) {
+        this.owner = owner;
+        this.entry = entry;
+        this.taker = taker;
+        this.message = entry.parcel() == null ? null : entry.parcel().message();
+    }
+
+    public QueueOwner owner() {
+        return owner;
+    }
+
+    public Entry entry() {
+        return entry;
+    }
+
+    @Override
+    public Envelope message() {
+        Envelope known = message != null ? message : owner.load(entry);
+        if (known == null) {
+            throw new BrokerException(
+                    BrokerException.Reason.STORE_FAILED, "The store has no message " + entry.key() + " for " + owner);
+        }
+        return known;
+    }
+
+    @Override
+    public int deliveryCount() {
+        return entry.deliveries() + (taker == null ? 0 : 1);
+    }
+
+    @Override
+    public boolean firstOfGroup() {
+        return firstOfGroup;
+    }
+
+    @Override
+    public void acknowledge() {
+        if (settleAsConsumed()) {
+            owner.remove(this, Outcome.CONSUMED);
+        }
+    }
+
+    /** Wins the right to end it as consumed, unless it is settled already. */
+    public boolean settleAsConsumed() {
+        return STATE.compareAndSet(this, OPEN, CONSUMED);
+    }
+
+    /** Wins the right to put it back or dead-letter it, unless it is settled already. */
+    public boolean settleAsGivenUp() {
+        return STATE.compareAndSet(this, OPEN, GIVEN_UP);
+    }
+
+    public boolean isGivenUp() {
+        return state == GIVEN_UP;
+    }
+}

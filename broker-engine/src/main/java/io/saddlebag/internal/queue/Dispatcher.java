@@ -1,0 +1,253 @@
+package io.saddlebag.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saddlebag.internal.message.Envelope;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which consumer may have which message: selectors, groups, exclusive consumers, consumer priority and taking
+ * turns. Consumers pull, so nothing is assigned ahead; those that find nothing wait in line to be woken. Guarded by the
+ * queue's lock.
+ */
+final class Dispatcher {
+    /** How far to look on behalf of a sleeping consumer before waking it to look for itself. */
+    private static final int GLANCE = 16;
+
+    private final Backlog backlog;
+    private final boolean allExclusive;
+    private final List<Taker> takers = new ArrayList<>(0);
+    private final ArrayDeque<Taker> waiters = new ArrayDeque<>(1);
+
+    private @Nullable Groups groups;
+    private @Nullable Taker exclusiveOwner;
+    private int topPriority = Integer.MIN_VALUE;
+    /** No consumer has passed over a higher key, so a newer message rewinds nobody. */
+    private long furthestPassed;
+
+    /** What a search ended on. */
+    enum Verdict {
+        TAKE,
+        EXPIRED,
+        /** The message must be read from disk before anything can be said. */
+        READ,
+        /** The search gave the lock up for others, and should go on. */
+        UNFINISHED
+    }
+
+    record Find(Verdict verdict, EntryList.Cursor cursor) {}
+
+    /** A message that a consumer has read from disk in order to judge it. */
+    record Reading(long key, Envelope message) {}
+
+    Dispatcher(Backlog backlog, boolean allExclusive) {
+        this.backlog = backlog;
+        this.allExclusive = allExclusive;
+    }
+
+    List<Taker> takers() {
+        return takers;
+    }
+
+    void add(Taker taker) {
+        takers.add(taker);
+        topPriority = Math.max(topPriority, taker.priority);
+        if (exclusiveOwner == null && (allExclusive || taker.exclusive)) {
+            exclusiveOwner = taker;
+        }
+    }
+
+    void remove(Taker taker) {
+        takers.remove(taker);
+        stopWaiting(taker);
+        if (groups != null) {
+            groups.freeAll(taker);
+        }
+        topPriority = Integer.MIN_VALUE;
+        Taker heir = null;
+        for (Taker other : takers) {
+            topPriority = Math.max(topPriority, other.priority);
+            if ((allExclusive || other.exclusive) && (heir == null || other.priority > heir.priority)) {
+                heir = other;
+            }
+        }
+        if (taker.equals(exclusiveOwner)) {
+            exclusiveOwner = heir;
+        }
+        reconsiderYielded();
+    }
+
+    void startWaiting(Taker taker) {
+        if (!taker.waiting) {
+            taker.waiting = true;
+            waiters.addLast(taker);
+        }
+    }
+
+    void stopWaiting(Taker taker) {
+        if (taker.waiting) {
+            taker.waiting = false;
+            waiters.remove(taker);
+        }
+    }
+
+    /** Takes out of the line the consumer that has waited longest, of those for which there may be something. */
+    @Nullable
+    Taker nextToWake(long now) {
+        if (waiters.isEmpty() || backlog.ready() == 0) {
+            return null;
+        }
+        for (Taker taker : waiters) {
+            if (search(taker, now, GLANCE, null) != null) {
+                stopWaiting(taker);
+                return taker;
+            }
+        }
+        return null;
+    }
+
+    /** Looks, from where the consumer last stopped, at no more than {@code effort} messages. Null means none for it. */
+    @Nullable
+    Find search(Taker taker, long now, int effort, @Nullable Reading reading) {
+        if (backlog.ready() == 0 || !isEligible(taker, now)) {
+            return null;
+        }
+        boolean outranked = taker.priority < topPriority;
+        boolean choosy = taker.selector != null || outranked;
+        int looked = 0;
+        for (int lane = Backlog.TOP_LANE; lane >= 0; lane--) {
+            EntryList list = backlog.list(lane);
+            if (list == null) {
+                continue;
+            }
+            for (EntryList.Cursor cursor = list.after(0, taker.passed(lane)); cursor.exists(); cursor.next()) {
+                if (cursor.isExpired(now)) {
+                    return new Find(Verdict.EXPIRED, cursor);
+                }
+                long facts = cursor.facts();
+                if (!choosy && !Entry.grouped(facts)) {
+                    return new Find(Verdict.TAKE, cursor);
+                }
+                if (looked++ == effort) {
+                    return new Find(Verdict.UNFINISHED, cursor);
+                }
+                Envelope message = messageAt(cursor, reading);
+                if (message == null) {
+                    return new Find(Verdict.READ, cursor);
+                }
+                if (taker.selects(message, Entry.deliveries(facts))) {
+                    if (!belongsToAnother(taker, message, facts)) {
+                        return new Find(Verdict.TAKE, cursor);
+                    }
+                    taker.yielded = true;
+                }
+                taker.pass(lane, cursor.key());
+                furthestPassed = Math.max(furthestPassed, cursor.key());
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Envelope messageAt(EntryList.Cursor cursor, @Nullable Reading reading) {
+        Parcel parcel = cursor.parcel();
+        if (parcel != null) {
+            return parcel.message();
+        }
+        return reading != null && reading.key() == cursor.key() ? reading.message() : null;
+    }
+
+    private boolean isEligible(Taker taker, long now) {
+        if (taker.blockedUntil > now) {
+            return false;
+        }
+        if (exclusiveOwner != null) {
+            return exclusiveOwner.equals(taker);
+        }
+        // A group's owner must get its messages whoever outranks it, so with groups each message is judged alone.
+        if (taker.priority < topPriority && groups == null) {
+            for (Taker rival : takers) {
+                if (rival.priority > taker.priority && rival.selector == null && keepsUp(rival)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Whether everything that waits would fit in the prefetch buffer that the consumer would have in ActiveMQ. */
+    private boolean keepsUp(Taker taker) {
+        return taker.inFlight + backlog.ready() <= Math.max(1, taker.prefetchSize);
+    }
+
+    private boolean belongsToAnother(Taker taker, Envelope message, long facts) {
+        if (exclusiveOwner != null) {
+            return false;
+        }
+        String group = Entry.grouped(facts) ? message.groupId() : null;
+        Taker owner = group == null || groups == null ? null : groups.owner(group);
+        if (owner != null) {
+            return !owner.equals(taker);
+        }
+        if (taker.priority < topPriority) {
+            for (Taker rival : takers) {
+                // A new group goes to the rival however far behind it is: this consumer may have left it earlier
+                // messages of the group already.
+                if (rival.priority > taker.priority
+                        && (group != null || keepsUp(rival))
+                        && rival.selects(message, Entry.deliveries(facts))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Ties the message's group to the consumer that took it, and returns whether it is new to it. */
+    boolean tieGroup(Taker taker, Envelope message) {
+        String group = requireNonNull(message.groupId());
+        if (groups == null) {
+            groups = new Groups();
+        }
+        boolean first = groups.tie(group, taker);
+        if (groups.loosen(group, message)) {
+            reconsiderYielded();
+        }
+        return first;
+    }
+
+    void freeGroup(String group) {
+        if (groups != null && groups.free(group)) {
+            reconsiderYielded();
+        }
+    }
+
+    Map<String, String> groupOwners() {
+        return groups == null ? Map.of() : groups.ownerIds();
+    }
+
+    /** Rewinds the consumers that have looked beyond the place where an entry has just been put. */
+    void rewindTo(Entry entry) {
+        if (entry.key() > furthestPassed) {
+            return;
+        }
+        Parcel parcel = entry.parcel();
+        for (Taker taker : takers) {
+            if (taker.passed(entry.lane()) >= entry.key()
+                    && (parcel == null || taker.selects(parcel.message(), entry.deliveries()))) {
+                taker.pass(entry.lane(), entry.key() - 1);
+            }
+        }
+    }
+
+    private void reconsiderYielded() {
+        for (Taker taker : takers) {
+            if (taker.yielded) {
+                taker.startOver();
+            }
+        }
+    }
+}

@@ -1,0 +1,417 @@
+package io.saddlebag.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.config.DestinationPolicy;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.time.Timer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue, or one subscription to a topic. A message waits in the backlog, is taken out as a {@link Claim}, and is then
+ * finished or put back in its old place.
+ *
+ * <p>Thread-safe. The queue's monitor is its one lock, and neither I/O nor a consumer's code runs under it: a method
+ * decides under the lock, and reads the disk or wakes a consumer after leaving it. Only one consumer is woken at a
+ * time, and each passes the turn on while messages remain.
+ */
+public final class MessageQueue {
+    /** The most messages that one step looks at or expires, so that the lock and the timer stay free for others. */
+    private static final int STEP = 1024;
+
+    private final QueueOwner owner;
+    private final Timer timer;
+
+    @GuardedBy("this")
+    private final Backlog backlog;
+
+    @GuardedBy("this")
+    private final Dispatcher dispatcher;
+
+    @GuardedBy("this")
+    private final QueueAlarm alarm;
+
+    @GuardedBy("this")
+    private final Tally tally = new Tally();
+
+    @GuardedBy("this")
+    private boolean paused;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    public MessageQueue(QueueOwner owner, DestinationPolicy policy, Timer timer, Budget index) {
+        this.owner = owner;
+        this.timer = timer;
+        backlog = new Backlog(index);
+        dispatcher = new Dispatcher(backlog, policy.allConsumersExclusiveByDefault());
+        alarm = new QueueAlarm(timer, policy.expireMessagesPeriod().toMillis(), this::onAlarm);
+    }
+
+    /** Adds a new message, and returns how many are ready. */
+    @CanIgnoreReturnValue
+    public long add(Entry entry, long bytes, long now) {
+        Taker next;
+        long ready;
+        synchronized (this) {
+            tally.arrived(bytes);
+            tally.size++;
+            place(entry, now);
+            next = nextToWake(now);
+            ready = backlog.ready();
+        }
+        wake(next);
+        return ready;
+    }
+
+    /** Adds a message that the store had at start-up. */
+    public synchronized void recover(Entry entry, long now) {
+        tally.size++;
+        place(entry, now);
+    }
+
+    public synchronized void attach(Taker taker) {
+        dispatcher.add(taker);
+    }
+
+    /** Ends a consumer's taking. Its claims stay open, and the retries that it was waiting for end at once. */
+    public void detach(Taker taker) {
+        synchronized (this) {
+            taker.closed = true;
+            dispatcher.remove(taker);
+            for (Position position : taker.awaited) {
+                Entry entry = backlog.take(position);
+                if (entry != null) {
+                    place(entry.with(entry.deliveries(), 0), timer.now());
+                }
+            }
+        }
+        wakeNext();
+    }
+
+    /** Takes the consumer's next message, or returns null and, if asked, puts it in line to be woken. */
+    public @Nullable Claim poll(Taker taker, boolean wait) {
+        Dispatcher.Reading reading = null;
+        while (true) {
+            Claim claim = null;
+            Entry unread = null;
+            List<Claim> expired = List.of();
+            Dispatcher.Find find;
+            Taker next = null;
+            synchronized (this) {
+                long now = timer.now();
+                promoteDue(now);
+                find = isDelivering() && !taker.closed ? dispatcher.search(taker, now, STEP, reading) : null;
+                if (find == null) {
+                    next = nextToWake(now);
+                    if (wait && !taker.closed) {
+                        dispatcher.startWaiting(taker);
+                    }
+                } else if (find.verdict() == Dispatcher.Verdict.TAKE) {
+                    claim = dispatch(taker, backlog.take(find.cursor()), reading);
+                    next = nextToWake(now);
+                } else if (find.verdict() == Dispatcher.Verdict.READ) {
+                    unread = find.cursor().entry();
+                } else if (find.verdict() == Dispatcher.Verdict.EXPIRED) {
+                    expired = takeExpiredRun(find.cursor(), now);
+                }
+            }
+            wake(next);
+            if (find == null || claim != null) {
+                return claim == null ? null : loaded(claim);
+            }
+            if (unread != null) {
+                reading = read(unread);
+            } else if (!expired.isEmpty()) {
+                owner.expire(expired);
+            }
+        }
+    }
+
+    public void stopWaiting(Taker taker) {
+        synchronized (this) {
+            dispatcher.stopWaiting(taker);
+        }
+        wakeNext();
+    }
+
+    /** Ends a claim: the message has left the queue. */
+    public void finish(Claim claim, Outcome outcome) {
+        long now = timer.now();
+        synchronized (this) {
+            Taker taker = claim.taker;
+            unlink(claim);
+            tally.left(outcome, 1);
+            if (taker != null && outcome == Outcome.CONSUMED) {
+                taker.acknowledged++;
+                tally.waits.add(Math.max(0, now - claim.entry().arrival()));
+            }
+        }
+        releaseParcel(claim.entry());
+    }
+
+    /**
+     * Puts claimed messages back in their old places, all at once so that none overtakes another.
+     *
+     * @param returns of claims on this queue
+     */
+    public void putBack(List<Return> returns) {
+        synchronized (this) {
+            long now = timer.now();
+            for (Return back : returns) {
+                Taker taker = back.claim().taker;
+                boolean blocks = back.blocking() && taker != null;
+                long due = back.due() <= now || (blocks && taker.closed) ? 0 : back.due();
+                Entry entry = back.claim().entry().with(back.deliveries(), due);
+                unlink(back.claim());
+                place(entry, now);
+                if (blocks && due != 0) {
+                    block(requireNonNull(taker), entry, now);
+                }
+            }
+        }
+        wakeNext();
+    }
+
+    /** The consumer's unsettled claims. */
+    public synchronized List<Claim> claims(Taker taker) {
+        List<Claim> claims = new ArrayList<>();
+        for (Claim claim = taker.newest; claim != null; claim = claim.older) {
+            claims.add(claim);
+        }
+        return claims;
+    }
+
+    /** Copies of the waiting entries after a position, in delivery order. */
+    public synchronized List<Entry> peek(Position after, int limit) {
+        return backlog.peek(after, limit);
+    }
+
+    /** Claims an entry that {@link #peek} showed, if it still waits there. */
+    public synchronized @Nullable Claim withdraw(Entry seen) {
+        Entry entry = backlog.take(Position.of(seen));
+        return entry == null ? null : new Claim(owner, entry, null);
+    }
+
+    /** Claims the oldest messages until no more than this many are ready. */
+    public synchronized List<Claim> withdrawBeyond(long limit) {
+        List<Claim> claims = new ArrayList<>();
+        while (backlog.ready() > limit) {
+            claims.add(new Claim(owner, requireNonNull(backlog.takeOldest()), null));
+        }
+        return claims;
+    }
+
+    /** Whether some consumer's selector lets the message through. */
+    public synchronized boolean isWanted(Envelope message) {
+        return dispatcher.takers().stream().anyMatch(taker -> taker.selects(message, 0));
+    }
+
+    public void setPaused(boolean pause) {
+        synchronized (this) {
+            paused = pause;
+        }
+        wakeNext();
+    }
+
+    public synchronized boolean isPaused() {
+        return paused;
+    }
+
+    public synchronized Map<String, String> groupOwners() {
+        return dispatcher.groupOwners();
+    }
+
+    public void freeGroup(String group) {
+        synchronized (this) {
+            dispatcher.freeGroup(group);
+        }
+        wakeNext();
+    }
+
+    public synchronized Tally tally() {
+        Tally copy = new Tally();
+        copy.add(tally);
+        copy.consumers = dispatcher.takers().size();
+        copy.headArrival = backlog.headArrival();
+        return copy;
+    }
+
+    public synchronized Taker.Counts counts(Taker taker) {
+        return new Taker.Counts(backlog.size(), taker.dispatched, taker.inFlight, taker.acknowledged);
+    }
+
+    public synchronized void resetCounters() {
+        tally.reset();
+    }
+
+    /** Drops what waits, and whatever is added or put back later. */
+    public synchronized void close() {
+        closed = true;
+        tally.left(Outcome.DROPPED, backlog.size());
+        backlog.clear();
+        alarm.cancel();
+    }
+
+    /** Wakes a waiting consumer if there may be something for one. */
+    public void wakeNext() {
+        wake(nextToWakeNow());
+    }
+
+    private void wake(@Nullable Taker first) {
+        Taker taker = first;
+        while (taker != null && !taker.signal.wake()) {
+            taker = nextToWakeNow();
+        }
+    }
+
+    private synchronized @Nullable Taker nextToWakeNow() {
+        return nextToWake(timer.now());
+    }
+
+    @GuardedBy("this")
+    private @Nullable Taker nextToWake(long now) {
+        return isDelivering() ? dispatcher.nextToWake(now) : null;
+    }
+
+    @GuardedBy("this")
+    private boolean isDelivering() {
+        return !paused && owner.mayDeliver();
+    }
+
+    @GuardedBy("this")
+    private void place(Entry entry, long now) {
+        if (closed) {
+            tally.left(Outcome.DROPPED, 1);
+            releaseParcel(entry);
+            return;
+        }
+        backlog.add(entry);
+        if (entry.due() == 0) {
+            dispatcher.rewindTo(entry);
+        } else {
+            alarm.ringBy(entry.due());
+        }
+        if (entry.expiration() != 0) {
+            alarm.sweepAfter(entry.expiration(), now);
+        }
+    }
+
+    @GuardedBy("this")
+    private void promoteDue(long now) {
+        for (Entry entry = backlog.takeDue(now); entry != null; entry = backlog.takeDue(now)) {
+            place(entry.with(entry.deliveries(), 0), now);
+        }
+    }
+
+    @GuardedBy("this")
+    private Claim dispatch(Taker taker, Entry entry, Dispatcher.@Nullable Reading reading) {
+        Claim claim = new Claim(owner, entry, taker);
+        if (reading != null && reading.key() == entry.key()) {
+            claim.message = reading.message();
+        }
+        if (Entry.grouped(entry.facts())) {
+            claim.firstOfGroup = dispatcher.tieGroup(taker, requireNonNull(claim.message));
+        }
+        dispatcher.stopWaiting(taker);
+        taker.link(claim);
+        tally.dispatched++;
+        tally.inFlight++;
+        return claim;
+    }
+
+    @GuardedBy("this")
+    private void unlink(Claim claim) {
+        if (claim.taker != null) {
+            claim.taker.unlink(claim);
+            tally.inFlight--;
+        }
+    }
+
+    @GuardedBy("this")
+    private void block(Taker taker, Entry awaited, long now) {
+        if (taker.blockedUntil <= now) {
+            taker.awaited = new ArrayList<>();
+        }
+        taker.awaited.add(Position.of(awaited));
+        taker.blockedUntil = Math.max(taker.blockedUntil, awaited.due());
+    }
+
+    @GuardedBy("this")
+    private List<Claim> takeExpiredRun(EntryList.Cursor cursor, long now) {
+        List<Claim> claims = new ArrayList<>();
+        while (claims.size() < STEP && cursor.exists() && cursor.isExpired(now)) {
+            claims.add(new Claim(owner, backlog.take(cursor), null));
+        }
+        return claims;
+    }
+
+    private Claim loaded(Claim claim) {
+        try {
+            claim.message = claim.message();
+            return claim;
+        } catch (RuntimeException | Error e) {
+            if (claim.settleAsGivenUp()) {
+                putBack(List.of(Return.unchanged(claim)));
+            }
+            throw e;
+        }
+    }
+
+    private Dispatcher.@Nullable Reading read(Entry entry) {
+        Envelope message = owner.load(entry);
+        if (message != null) {
+            return new Dispatcher.Reading(entry.key(), message);
+        }
+        // Usually another consumer has finished it meanwhile. If it still waits, the store has lost it: say so.
+        Claim claim = withdraw(entry);
+        if (claim != null) {
+            putBack(List.of(Return.unchanged(loaded(claim))));
+        }
+        return null;
+    }
+
+    private void onAlarm() {
+        List<Claim> expired = new ArrayList<>();
+        long now = timer.now();
+        boolean sweep;
+        synchronized (this) {
+            sweep = alarm.rang(now);
+            promoteDue(now);
+            alarm.ringBy(backlog.nextDue());
+            for (Taker taker : dispatcher.takers()) {
+                if (taker.blockedUntil > now) {
+                    alarm.ringBy(taker.blockedUntil);
+                }
+            }
+            if (sweep) {
+                backlog.takeExpired(now, STEP).forEach(entry -> expired.add(new Claim(owner, entry, null)));
+            }
+        }
+        wakeNext();
+        boolean progressed = expired.isEmpty() || owner.expire(expired);
+        if (sweep) {
+            planSweep(now, progressed);
+        }
+    }
+
+    private synchronized void planSweep(long now, boolean mayGoOn) {
+        long deadline = backlog.deadline();
+        if (deadline < now && mayGoOn) {
+            alarm.sweepBy(timer.now());
+        } else {
+            alarm.sweepAfter(deadline, timer.now());
+        }
+    }
+
+    private static void releaseParcel(Entry entry) {
+        if (entry.parcel() != null) {
+            entry.parcel().release();
+        }
+    }
+}
