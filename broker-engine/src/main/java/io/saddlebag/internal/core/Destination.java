@@ -1,0 +1,141 @@
+package io.saddlebag.internal.core;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.config.Address;
+import io.saddlebag.config.DestinationPolicy;
+import io.saddlebag.internal.queue.Budget;
+import io.saddlebag.internal.queue.Tally;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A queue or a topic: its policy, its share of the memory, and who is using it. */
+public abstract sealed class Destination permits QueueDestination, Topic {
+    private static final int RETIRED = Integer.MIN_VALUE;
+
+    final Engine engine;
+
+    private final Address address;
+    private final DestinationPolicy policy;
+    private final Budget memory;
+    private final Holds holds = new Holds();
+    private final AtomicInteger producers = new AtomicInteger();
+    /** The connection that made a temporary destination. */
+    private final @Nullable String owner;
+
+    /** Whether it is removed when idle. Only then are pins and activity tracked. */
+    private final boolean collectable;
+    /** Transfers that are on their way here, or {@link #RETIRED}. */
+    private final AtomicInteger pins = new AtomicInteger();
+
+    private volatile long lastActive;
+
+    /** What has been counted outside its queues: a topic's arrivals and past subscribers, and duplicates. */
+    @GuardedBy("this")
+    final Tally own = new Tally();
+
+    Destination(Engine engine, Address address, @Nullable String owner) {
+        this.engine = engine;
+        this.address = address;
+        this.owner = owner;
+        policy = engine.settings().policyFor(address);
+        Budget all = engine.flow().memory();
+        memory = all.child(Math.min(all.limit(), policy.memoryLimit().orElse(Long.MAX_VALUE)));
+        collectable = policy.gcInactiveDestinations() && !address.isTemporary();
+        touch();
+    }
+
+    /** The queue's one, or one for each of the topic's own subscriptions. */
+    public abstract List<Inbox> inboxes();
+
+    public abstract Tally tally();
+
+    /** Lets go of its messages and its place in the store. */
+    abstract void close();
+
+    public final Address address() {
+        return address;
+    }
+
+    public final DestinationPolicy policy() {
+        return policy;
+    }
+
+    public final Budget memory() {
+        return memory;
+    }
+
+    public final Holds holds() {
+        return holds;
+    }
+
+    public final @Nullable String owner() {
+        return owner;
+    }
+
+    public final int producers() {
+        return producers.get();
+    }
+
+    public final void countProducer(int change) {
+        producers.addAndGet(change);
+        touch();
+    }
+
+    /** Whether a body of this size may be kept in memory although it could go to disk. */
+    final boolean mayCache(long bytes) {
+        return memory.fits(bytes, policy.cursorMemoryHighWaterMark());
+    }
+
+    final synchronized void countDuplicate() {
+        own.dropped++;
+    }
+
+    public final void resetCounters() {
+        synchronized (this) {
+            own.reset();
+        }
+        holds.reset();
+        inboxes().forEach(inbox -> inbox.queue().resetCounters());
+    }
+
+    final boolean isCollectable() {
+        return collectable;
+    }
+
+    public final void touch() {
+        if (collectable) {
+            lastActive = engine.timer().now();
+        }
+    }
+
+    final long lastActive() {
+        return lastActive;
+    }
+
+    /** Keeps it from being collected until {@link #unpin}. False if that has happened already. */
+    final boolean pin() {
+        return !collectable || pins.getAndUpdate(count -> count == RETIRED ? count : count + 1) != RETIRED;
+    }
+
+    final void unpin() {
+        if (collectable) {
+            touch();
+            pins.decrementAndGet();
+        }
+    }
+
+    /** Refuses all further pins, if there is none now. */
+    final boolean retire() {
+        return pins.compareAndSet(0, RETIRED);
+    }
+
+    final void cancelRetirement() {
+        pins.set(0);
+    }
+
+    @Override
+    public final String toString() {
+        return address.toString();
+    }
+}

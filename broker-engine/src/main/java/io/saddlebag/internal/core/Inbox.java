@@ -1,0 +1,180 @@
+package io.saddlebag.internal.core;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.config.DestinationPolicy;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.queue.Claim;
+import io.saddlebag.internal.queue.Entry;
+import io.saddlebag.internal.queue.MessageQueue;
+import io.saddlebag.internal.queue.Outcome;
+import io.saddlebag.internal.queue.Parcel;
+import io.saddlebag.internal.queue.QueueOwner;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.store.Store;
+import io.saddlebag.internal.store.Summary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link MessageQueue} in its place in the broker: the destination it serves and its name in the stores. */
+public final class Inbox implements QueueOwner {
+    /** How far behind a subscriber with no pending-message limit may fall before it is called slow. */
+    private static final int SLOW_AT = 1000;
+
+    private final Engine engine;
+    private final Destination destination;
+    private final Holder holder;
+    private final boolean stored;
+    private final Subscription.@Nullable Terms subscription;
+    private final MessageQueue queue;
+    private final long pendingLimit;
+
+    private volatile boolean slow;
+
+    @GuardedBy("this")
+    private boolean knownToTemp;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    Inbox(
+            Engine engine,
+            Destination destination,
+            Holder holder,
+            boolean durable,
+            Subscription.@Nullable Terms subscription) {
+        this.engine = engine;
+        this.destination = destination;
+        this.holder = holder;
+        this.subscription = subscription;
+        DestinationPolicy policy = destination.policy();
+        stored = durable && engine.storage().hasDisk();
+        boolean limited =
+                subscription != null && !durable && policy.pendingMessageLimit().isPresent();
+        pendingLimit = limited ? policy.pendingMessageLimit().getAsInt() : Long.MAX_VALUE;
+        queue = new MessageQueue(this, policy, engine.timer(), engine.flow().index());
+    }
+
+    public static Inbox of(Claim claim) {
+        return (Inbox) claim.owner();
+    }
+
+    public MessageQueue queue() {
+        return queue;
+    }
+
+    public Destination destination() {
+        return destination;
+    }
+
+    public Holder holder() {
+        return holder;
+    }
+
+    /** Null for a queue. */
+    public Subscription.@Nullable Terms subscription() {
+        return subscription;
+    }
+
+    /** Whether it is in the store, with its persistent messages. */
+    public boolean isStored() {
+        return stored;
+    }
+
+    boolean stores(Envelope message) {
+        return stored && message.persistent();
+    }
+
+    Entry entry(long key, Summary summary, int deliveries, Entry.Place place, @Nullable Parcel parcel, long now) {
+        int lane = destination.policy().prioritizedMessages() ? summary.priority() : 0;
+        long facts = Entry.facts(summary.arrival(), deliveries, lane, summary.grouped(), place);
+        return new Entry(key, facts, summary.expiration(), summary.notBefore() > now ? summary.notBefore() : 0, parcel);
+    }
+
+    void add(Entry entry, long bytes, long now) {
+        long ready = queue.add(entry, bytes, now);
+        if (subscription != null) {
+            watchPace(ready);
+        }
+    }
+
+    private void watchPace(long ready) {
+        if (!slow && ready > Math.min(pendingLimit, SLOW_AT)) {
+            slow = true;
+            engine.events()
+                    .tell(
+                            BrokerEvent.Type.SLOW_CONSUMER,
+                            destination.address(),
+                            requireNonNull(subscription).name());
+        } else if (slow && ready <= 1) {
+            slow = false;
+        }
+        if (ready > pendingLimit) {
+            // One may always wait, or under a limit of 0 nothing could be taken in time.
+            engine.deadLetters().evict(this, queue.withdrawBeyond(Math.max(1, pendingLimit)));
+        }
+    }
+
+    /** Introduces it to the temp store before its first message spills there. */
+    synchronized void prepareToSpill(Store temp) {
+        if (!knownToTemp && !closed) {
+            knownToTemp = true;
+            temp.defer(List.of(new Change.Declare(holder)));
+        }
+    }
+
+    @Override
+    public @Nullable Envelope load(Entry entry) {
+        if (entry.parcel() != null) {
+            return entry.parcel().message();
+        }
+        return requireNonNull(engine.storage().at(entry.place())).read(holder, entry.key());
+    }
+
+    @Override
+    public void remove(Claim claim, Outcome outcome) {
+        Store store = engine.storage().at(claim.entry().place());
+        if (store != null) {
+            store.defer(List.of(new Change.Remove(holder, claim.entry().key())));
+        }
+        finish(claim, outcome);
+    }
+
+    void finish(Claim claim, Outcome outcome) {
+        destination.touch();
+        queue.finish(claim, outcome);
+    }
+
+    @Override
+    public boolean expire(List<Claim> claims) {
+        return engine.deadLetters().expire(this, claims);
+    }
+
+    @Override
+    public boolean mayDeliver() {
+        return engine.storage().mayDeliver();
+    }
+
+    void close() {
+        if (stored) {
+            engine.storage().store().commit(List.of(new Change.Drop(holder)));
+        }
+        queue.close();
+        synchronized (this) {
+            closed = true;
+            if (knownToTemp) {
+                requireNonNull(engine.storage().temp()).defer(List.of(new Change.Drop(holder)));
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return subscription == null
+                ? destination.toString()
+                : "subscription " + subscription.name() + " to " + destination;
+    }
+}

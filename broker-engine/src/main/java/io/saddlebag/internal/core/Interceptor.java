@@ -1,0 +1,10 @@
+package io.saddlebag.internal.core;
+
+import io.saddlebag.internal.message.Envelope;
+
+/** A service of the broker's that answers messages sent to reserved names. */
+@FunctionalInterface
+public interface Interceptor {
+    /** Returns true if it has dealt with the message, which then reaches no queue. Runs at the send or the commit. */
+    boolean intercept(Envelope message);
+}

@@ -1,0 +1,77 @@
+package io.saddlebag.internal.core;
+
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.selector.Selector;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.time.Timer;
+import org.jspecify.annotations.Nullable;
+
+/** A standing wish for a topic's messages, and the queue in which they wait for its consumers. */
+public final class Subscription {
+    private final Terms terms;
+    private final Topic topic;
+    private final @Nullable Selector selector;
+    private final @Nullable String connectionId;
+    private final Inbox inbox;
+
+    // Guarded by the Subscriptions lock.
+    int consumers;
+    Timer.@Nullable Alarm abandonment;
+
+    /**
+     * What was asked for.
+     *
+     * @param name for a plain subscriber, the id of its consumer
+     */
+    public record Terms(
+            Address topic,
+            @Nullable String clientId,
+            String name,
+            @Nullable String selector,
+            boolean durable,
+            boolean shared,
+            boolean noLocal) {
+
+        public boolean isPlain() {
+            return !durable && !shared;
+        }
+    }
+
+    Subscription(
+            Engine engine,
+            Terms terms,
+            Topic topic,
+            Holder holder,
+            @Nullable Selector selector,
+            @Nullable String connectionId) {
+        this.terms = terms;
+        this.topic = topic;
+        this.selector = selector;
+        this.connectionId = connectionId;
+        this.inbox = new Inbox(engine, topic, holder, terms.durable(), terms);
+    }
+
+    public Terms terms() {
+        return terms;
+    }
+
+    public Topic topic() {
+        return topic;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    boolean wants(Envelope message, Origin origin) {
+        return !(terms.noLocal() && isLocal(origin)) && (selector == null || selector.matches(message, 1));
+    }
+
+    private boolean isLocal(Origin origin) {
+        if (terms.durable()) {
+            return origin.clientId() != null && origin.clientId().equals(terms.clientId());
+        }
+        return origin.connectionId() != null && origin.connectionId().equals(connectionId);
+    }
+}

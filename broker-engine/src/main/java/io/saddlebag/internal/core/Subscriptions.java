@@ -1,0 +1,233 @@
+package io.saddlebag.internal.core;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.selector.Selector;
+import io.saddlebag.internal.selector.Selectors;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.time.Timer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Makes, finds and ends subscriptions, by the rules of JMS for sharing and changing them. Guarded by its own lock. */
+public final class Subscriptions {
+    private final Engine engine;
+
+    @GuardedBy("this")
+    private final Map<Name, Subscription> byName = new HashMap<>();
+
+    /** Durable subscriptions, shared or not, have one space of names and all others another. */
+    private record Name(boolean durable, @Nullable String clientId, String name) {
+        static Name of(Subscription.Terms terms) {
+            return new Name(terms.durable(), terms.clientId(), terms.name());
+        }
+
+        // Written out because the generated ones cost tens of milliseconds at first use.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Name that
+                    && durable == that.durable
+                    && Objects.equals(clientId, that.clientId)
+                    && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Objects.hashCode(clientId) + name.hashCode();
+        }
+    }
+
+    Subscriptions(Engine engine) {
+        this.engine = engine;
+    }
+
+    public synchronized List<Subscription> all() {
+        return List.copyOf(byName.values());
+    }
+
+    /** Finds a subscription of any kind, a durable one first. */
+    public synchronized @Nullable Subscription find(@Nullable String clientId, String name) {
+        Subscription durable = findDurable(clientId, name);
+        return durable != null ? durable : byName.get(new Name(false, clientId, name));
+    }
+
+    public synchronized @Nullable Subscription findDurable(@Nullable String clientId, String name) {
+        return byName.get(new Name(true, clientId, name));
+    }
+
+    /** Counts one more consumer on the subscription with these terms, making or replacing it as needed. */
+    public synchronized Subscription join(
+            Subscription.Terms terms, @Nullable String connectionId, boolean retroactive) {
+        Selector selector = terms.selector() == null ? null : Selectors.compile(terms.selector());
+        if (terms.durable() && terms.topic().isTemporary()) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_DESTINATION,
+                    "A durable subscription cannot be made to the temporary " + terms.topic());
+        }
+        Subscription subscription = byName.get(Name.of(terms));
+        if (subscription != null) {
+            checkMayJoin(subscription, terms);
+            if (!subscription.terms().equals(terms)) {
+                end(subscription);
+                subscription = null;
+            }
+        }
+        if (subscription == null) {
+            subscription = create(terms, selector, connectionId, retroactive);
+        }
+        subscription.consumers++;
+        if (subscription.abandonment != null) {
+            subscription.abandonment.cancel();
+            subscription.abandonment = null;
+        }
+        return subscription;
+    }
+
+    private static void checkMayJoin(Subscription existing, Subscription.Terms terms) {
+        String problem = null;
+        if (existing.terms().shared() != terms.shared()) {
+            problem = existing.terms().shared() ? "is shared" : "is not shared";
+        } else if (existing.consumers > 0 && !terms.shared()) {
+            problem = "has a consumer already, and is not shared";
+        } else if (existing.consumers > 0 && !existing.terms().equals(terms)) {
+            problem = "has consumers, so its topic and selector cannot change";
+        }
+        if (problem != null) {
+            throw new BrokerException(
+                    BrokerException.Reason.IN_USE, "The subscription " + terms.name() + " " + problem);
+        }
+    }
+
+    public synchronized void leave(Subscription subscription) {
+        if (--subscription.consumers > 0) {
+            return;
+        }
+        if (subscription.terms().durable()) {
+            awaitAbandonment(subscription);
+        } else {
+            end(subscription);
+        }
+    }
+
+    public synchronized void removeDurable(@Nullable String clientId, String name) {
+        Subscription subscription = findDurable(clientId, name);
+        if (subscription == null) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_DESTINATION,
+                    "There is no durable subscription " + name
+                            + (clientId == null ? "" : " for the client id " + clientId));
+        }
+        if (subscription.consumers > 0) {
+            throw new BrokerException(
+                    BrokerException.Reason.IN_USE, "The subscription " + name + " has consumers; close them first");
+        }
+        end(subscription);
+    }
+
+    /** Removes a destination with its messages and subscriptions; {@code IN_USE} if it has consumers. */
+    public synchronized void removeWithDestination(Destination destination) {
+        if (destination instanceof Topic topic) {
+            if (topic.subscriptions().stream().anyMatch(subscription -> subscription.consumers > 0)) {
+                throw new BrokerException(BrokerException.Reason.IN_USE, topic + " has consumers; close them first");
+            }
+            topic.subscriptions().forEach(this::end);
+        }
+        engine.destinations().remove(destination);
+    }
+
+    synchronized Subscription restore(Holder holder) {
+        Subscription.Terms terms = Holders.terms(holder);
+        Selector selector = terms.selector() == null ? null : Selectors.compile(terms.selector());
+        Topic topic = (Topic) engine.destinations().open(terms.topic());
+        Subscription subscription = new Subscription(engine, terms, topic, holder, selector, null);
+        topic.subscriptions().add(subscription);
+        byName.put(Name.of(terms), subscription);
+        awaitAbandonment(subscription);
+        return subscription;
+    }
+
+    @GuardedBy("this")
+    private Subscription create(
+            Subscription.Terms terms, @Nullable Selector selector, @Nullable String connectionId, boolean retroactive) {
+        Holder holder = Holders.ofSubscription(engine.storage().nextKey(), terms);
+        if (terms.durable() && engine.storage().hasDisk()) {
+            engine.storage().store().commit(List.of(new Change.Declare(holder)));
+        }
+        Subscription subscription = engine.destinations().with(terms.topic(), destination -> {
+            Topic topic = (Topic) destination;
+            Subscription made = new Subscription(engine, terms, topic, holder, selector, connectionId);
+            if (retroactive || topic.policy().subscriptionRecovery().alwaysRetroactive()) {
+                catchUp(made);
+            }
+            topic.subscriptions().add(made);
+            return made;
+        });
+        byName.put(Name.of(terms), subscription);
+        return subscription;
+    }
+
+    /** Gives a new subscription the messages that its topics have kept. */
+    private void catchUp(Subscription subscription) {
+        Transfer transfer = new Transfer(engine);
+        Topic own = subscription.topic();
+        for (Destination destination : own.isPattern() ? engine.destinations().all() : List.<Destination>of(own)) {
+            if (destination instanceof Topic topic && own.address().matches(topic.address())) {
+                for (Envelope message : topic.recentMessages(transfer.now())) {
+                    if (subscription.wants(message, Origin.BROKER) && !message.isExpired(transfer.now())) {
+                        transfer.add(Placement.directly(message, subscription.inbox()));
+                    }
+                }
+            }
+        }
+        try {
+            transfer.commit();
+        } catch (BrokerException e) {
+            subscription.inbox().close();
+            throw e;
+        }
+    }
+
+    private synchronized void end(Subscription subscription) {
+        Topic topic = subscription.topic();
+        topic.unsubscribe(subscription);
+        byName.remove(Name.of(subscription.terms()));
+        if (subscription.abandonment != null) {
+            subscription.abandonment.cancel();
+            subscription.abandonment = null;
+        }
+        if (topic.isPattern() && topic.subscriptions().isEmpty() && topic.holder == null) {
+            engine.destinations().remove(topic);
+        }
+        engine.events().tell(BrokerEvent.Type.CONSUMERS_CHANGED, topic.address(), "");
+    }
+
+    @GuardedBy("this")
+    private void awaitAbandonment(Subscription subscription) {
+        Optional<Duration> timeout = engine.settings().offlineDurableSubscriberTimeout();
+        if (timeout.isPresent()) {
+            long time = Timer.plus(engine.timer().now(), timeout.get().toMillis());
+            subscription.abandonment = engine.timer().at(time, () -> removeAbandoned(subscription));
+        }
+    }
+
+    private synchronized void removeAbandoned(Subscription subscription) {
+        if (subscription.abandonment != null) {
+            LoggerFactory.getLogger(Subscriptions.class)
+                    .info(
+                            "Removing the {} with {} messages: it has been offline too long",
+                            subscription.inbox(),
+                            subscription.inbox().queue().tally().size);
+            awaitAbandonment(subscription); // To try again, should the store refuse.
+            end(subscription);
+        }
+    }
+}

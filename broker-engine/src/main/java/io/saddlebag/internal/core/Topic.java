@@ -1,0 +1,135 @@
+package io.saddlebag.internal.core;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.queue.Tally;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of subscriptions. Those to a wildcard or a composite belong to a topic of that name, a pattern, which every
+ * topic that it matches feeds as well.
+ */
+public final class Topic extends Destination {
+    private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
+    private final List<Topic> patterns = new CopyOnWriteArrayList<>();
+
+    /** The last messages, for retroactive subscribers. */
+    @GuardedBy("this")
+    private final ArrayDeque<Recent> recent = new ArrayDeque<>(0);
+
+    /** Set if it was created on purpose, so that the store remembers it with no subscription. */
+    volatile @Nullable Holder holder;
+
+    /** The router's note of the queues that it is copied to. */
+    volatile VirtualTopics.@Nullable Queues virtualQueues;
+
+    private record Recent(Envelope message, long arrival) {}
+
+    Topic(Engine engine, Address address, @Nullable String owner) {
+        super(engine, address, owner);
+    }
+
+    public List<Subscription> subscriptions() {
+        return subscriptions;
+    }
+
+    List<Topic> patterns() {
+        return patterns;
+    }
+
+    boolean isPattern() {
+        return address().isWildcard() || address().isComposite();
+    }
+
+    /** The inboxes of all who want the message, through patterns too. */
+    List<Inbox> inboxesFor(Envelope message, Origin origin) {
+        List<Inbox> inboxes = new ArrayList<>(subscriptions.size());
+        collect(message, origin, inboxes);
+        for (Topic pattern : patterns) {
+            pattern.collect(message, origin, inboxes);
+        }
+        return inboxes;
+    }
+
+    private void collect(Envelope message, Origin origin, List<Inbox> into) {
+        for (Subscription subscription : subscriptions) {
+            if (subscription.wants(message, origin)) {
+                into.add(subscription.inbox());
+            }
+        }
+    }
+
+    synchronized void published(Envelope message, long bytes, long now) {
+        own.arrived(bytes);
+        int kept = policy().subscriptionRecovery().maximumSize();
+        if (kept > 0) {
+            if (recent.size() == kept) {
+                recent.removeFirst();
+            }
+            recent.addLast(new Recent(message, now));
+            forgetOld(now);
+        }
+    }
+
+    synchronized List<Envelope> recentMessages(long now) {
+        forgetOld(now);
+        return recent.stream().map(Recent::message).toList();
+    }
+
+    @GuardedBy("this")
+    private void forgetOld(long now) {
+        long maximumAge = policy().subscriptionRecovery()
+                .maximumAge()
+                .map(Duration::toMillis)
+                .orElse(Long.MAX_VALUE);
+        while (!recent.isEmpty() && now - recent.getFirst().arrival() > maximumAge) {
+            recent.removeFirst();
+        }
+    }
+
+    /** Closes a subscription, and keeps what it counted. */
+    void unsubscribe(Subscription subscription) {
+        subscription.inbox().close();
+        subscriptions.remove(subscription);
+        Tally last = subscription.inbox().queue().tally();
+        last.size = 0;
+        last.inFlight = 0;
+        synchronized (this) {
+            own.addSubscription(last);
+        }
+        touch();
+    }
+
+    @Override
+    public List<Inbox> inboxes() {
+        return subscriptions.stream().map(Subscription::inbox).toList();
+    }
+
+    @Override
+    public Tally tally() {
+        Tally tally = new Tally();
+        synchronized (this) {
+            tally.add(own);
+        }
+        for (Subscription subscription : subscriptions) {
+            tally.addSubscription(subscription.inbox().queue().tally());
+        }
+        return tally;
+    }
+
+    @Override
+    void close() {
+        Holder remembered = holder;
+        if (remembered != null) {
+            engine.storage().store().commit(List.of(new Change.Drop(remembered)));
+        }
+    }
+}
