@@ -1,0 +1,368 @@
+package io.saddlebag.internal.connection;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.ConnectionInfo;
+import io.saddlebag.admin.ConsumerFigures;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.client.ClientOptions;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Failure;
+import io.saddlebag.internal.client.Receiver;
+import io.saddlebag.internal.client.ReceiverOptions;
+import io.saddlebag.internal.client.Sender;
+import io.saddlebag.internal.client.Transaction;
+import io.saddlebag.internal.core.Destination;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.Origin;
+import io.saddlebag.internal.core.Retries;
+import io.saddlebag.internal.core.Subscription;
+import io.saddlebag.internal.core.Transfer;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.queue.Claim;
+import io.saddlebag.internal.queue.Outcome;
+import io.saddlebag.internal.selector.Selectors;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One client's connection: what it has opened, and the settling of what it has received. */
+final class Connection implements Client {
+    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
+    private final Engine engine;
+    private final Connections connections;
+    private final ClientOptions options;
+    private final Rights rights;
+    private final boolean listed;
+    private final Retries retries;
+    private final String id = IdSource.uniqueName();
+    private final AtomicLong serials = new AtomicLong();
+    private final long openedAt;
+
+    private final Set<Producer> producers = ConcurrentHashMap.newKeySet();
+    private final Set<Consumer> consumers = ConcurrentHashMap.newKeySet();
+    /** Closed consumers whose deliveries are not all settled. */
+    private final Set<Consumer> lingering = ConcurrentHashMap.newKeySet();
+    /** Those that hold memory. */
+    private final Set<LocalTransaction> transactions = ConcurrentHashMap.newKeySet();
+
+    private final Set<Destination> temporaries = ConcurrentHashMap.newKeySet();
+
+    private volatile Origin origin = new Origin(id, null);
+    /** Why it can no longer be used. */
+    private volatile @Nullable String ended;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    private record Info(
+            String id,
+            Optional<String> clientId,
+            Optional<String> user,
+            String protocol,
+            Optional<String> remoteAddress,
+            Instant opened)
+            implements ConnectionInfo {}
+
+    Connection(Engine engine, Connections connections, ClientOptions options, Rights rights, boolean listed) {
+        this.engine = engine;
+        this.connections = connections;
+        this.options = options;
+        this.rights = rights;
+        this.listed = listed;
+        this.retries = new Retries(engine, options.redeliveryPolicy());
+        this.openedAt = engine.timer().now();
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public long now() {
+        return engine.timer().now();
+    }
+
+    @Override
+    public @Nullable String clientId() {
+        return origin.clientId();
+    }
+
+    @Override
+    public synchronized void setClientId(String clientId) {
+        if (clientId() != null) {
+            throw new IllegalStateException("The connection has the client id " + clientId() + " already");
+        }
+        connections.claim(clientId, this);
+        origin = new Origin(id, clientId);
+    }
+
+    @Override
+    public Sender sender(@Nullable Address destination) {
+        checkOpen();
+        Producer producer = new Producer(engine, this, destination);
+        producers.add(producer);
+        return closeIfEnded(producer, producer::close);
+    }
+
+    @Override
+    public synchronized Receiver receiver(ReceiverOptions wanted, Receiver.Signal signal) {
+        checkOpen();
+        checkMayRead(wanted.destination());
+        if (wanted.durable()) {
+            checkMayChange(requireNonNull(wanted.subscriptionName()));
+        }
+        Consumer consumer = new Consumer(engine, this, nextName(), wanted, signal);
+        consumer.open();
+        consumers.add(consumer);
+        return consumer;
+    }
+
+    @Override
+    public Iterator<Browsed> browse(Address queue, @Nullable String selector) {
+        checkOpen();
+        checkMayRead(queue);
+        return new Browser(
+                engine, this, queue, selector == null || selector.isBlank() ? null : Selectors.compile(selector));
+    }
+
+    @Override
+    public Transaction begin() {
+        checkOpen();
+        return new LocalTransaction(engine, this);
+    }
+
+    @Override
+    public void acknowledge(List<Delivery> deliveries) {
+        acknowledging(deliveries).commit();
+    }
+
+    @Override
+    public CompletableFuture<Void> acknowledgeAsync(List<Delivery> deliveries) {
+        try {
+            return deliveries.isEmpty() ? DONE : acknowledging(deliveries).commitAsync();
+        } catch (BrokerException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private Transfer acknowledging(List<Delivery> deliveries) {
+        checkOpen();
+        Transfer transfer = new Transfer(engine);
+        for (Delivery delivery : deliveries) {
+            Claim claim = (Claim) delivery;
+            if (claim.settleAsConsumed()) {
+                transfer.remove(claim, Outcome.CONSUMED);
+            } else if (claim.isGivenUp() && ended != null) {
+                transfer.abort(); // A close got there first, so the message is not acknowledged.
+                checkOpen();
+            }
+        }
+        return transfer;
+    }
+
+    @Override
+    public void retry(List<Delivery> deliveries, Failure failure) {
+        retries.fail(givenUp(deliveries), failure, false);
+    }
+
+    @Override
+    public void reject(Delivery delivery, Failure failure) {
+        retries.fail(givenUp(List.of(delivery)), failure, true);
+    }
+
+    @Override
+    public void release(List<Delivery> deliveries, boolean seen) {
+        retries.release(givenUp(deliveries), seen);
+    }
+
+    private static List<Claim> givenUp(List<? extends Delivery> deliveries) {
+        List<Claim> claims = new ArrayList<>();
+        for (Delivery delivery : deliveries) {
+            Claim claim = (Claim) delivery;
+            if (claim.settleAsGivenUp()) {
+                claims.add(claim);
+            }
+        }
+        return claims;
+    }
+
+    @Override
+    public Address createTemporary(Address.Kind kind) {
+        Address address = Address.of(kind, nextName());
+        createTemporary(address);
+        return address;
+    }
+
+    @Override
+    public synchronized void createTemporary(Address address) {
+        checkOpen();
+        rights.checkCreate(address);
+        temporaries.add(engine.destinations().createTemporary(address, id));
+    }
+
+    @Override
+    public synchronized void deleteTemporary(Address address) {
+        checkOpen();
+        Destination destination = engine.destinations().find(address);
+        if (destination != null) {
+            checkOwns(destination);
+            engine.subscriptions().removeWithDestination(destination);
+            temporaries.remove(destination);
+        }
+    }
+
+    @Override
+    public void unsubscribe(String subscriptionName) {
+        checkOpen();
+        checkMayChange(subscriptionName);
+        engine.subscriptions().removeDurable(clientId(), subscriptionName);
+    }
+
+    /** Only somebody who may read a durable subscription's topic may replace or remove it. */
+    private void checkMayChange(String subscriptionName) {
+        Subscription existing = engine.subscriptions().findDurable(clientId(), subscriptionName);
+        if (existing != null) {
+            checkMayRead(existing.terms().topic());
+        }
+    }
+
+    @Override
+    public void checkMayRead(Address destination) {
+        rights.checkRead(destination, engine.destinations());
+        for (Address member : destination.members()) {
+            if (member.isTemporary()) {
+                checkOwns(engine.destinations().require(member));
+            }
+        }
+    }
+
+    private void checkOwns(Destination destination) {
+        if (!id.equals(destination.owner())) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_DESTINATION, destination + " does not belong to this connection");
+        }
+    }
+
+    @Override
+    public Map<String, byte[]> state(String space) {
+        return engine.state().copyOf(space);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (ended == null) {
+            ended = "The connection is closed";
+        }
+        producers.forEach(Producer::close);
+        consumers.forEach(Consumer::close);
+        transactions.forEach(LocalTransaction::discard);
+        List<Claim> unsettled = new ArrayList<>();
+        lingering.forEach(consumer -> unsettled.addAll(consumer.unsettled()));
+        retries.release(givenUp(unsettled), true);
+        temporaries.forEach(engine.subscriptions()::removeWithDestination);
+        connections.closed(this);
+    }
+
+    void refuseUse(BrokerException cause) {
+        if (ended == null) {
+            ended = cause.getMessage();
+        }
+    }
+
+    void lose(BrokerException cause) {
+        try {
+            close();
+            options.onLost().accept(cause);
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Connection.class).warn("The connection {} did not end cleanly", id, e);
+        }
+    }
+
+    void checkOpen() {
+        String reason = ended;
+        if (reason != null) {
+            throw new BrokerException(BrokerException.Reason.UNAVAILABLE, reason);
+        }
+    }
+
+    boolean isOpen() {
+        return ended == null;
+    }
+
+    /** Covers the gap between a check and an addition, in which a close may have come and gone. */
+    private <T> T closeIfEnded(T opened, Runnable close) {
+        if (!isOpen()) {
+            close.run();
+            checkOpen();
+        }
+        return opened;
+    }
+
+    private String nextName() {
+        return id + ":" + serials.incrementAndGet();
+    }
+
+    Rights rights() {
+        return rights;
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    boolean isListed() {
+        return listed;
+    }
+
+    void forget(Producer producer) {
+        producers.remove(producer);
+    }
+
+    void forget(Consumer consumer) {
+        lingering.add(consumer);
+        consumers.remove(consumer);
+        lingering.removeIf(Consumer::isSettled);
+    }
+
+    void track(LocalTransaction transaction) {
+        transactions.add(transaction);
+    }
+
+    void forget(LocalTransaction transaction) {
+        transactions.remove(transaction);
+    }
+
+    ConnectionInfo describe() {
+        return new Info(
+                id,
+                Optional.ofNullable(clientId()),
+                Optional.ofNullable(rights.user()),
+                options.protocol(),
+                Optional.ofNullable(options.remoteAddress()),
+                Instant.ofEpochMilli(openedAt));
+    }
+
+    List<ConsumerFigures> describeConsumers() {
+        ConnectionInfo info = describe();
+        return consumers.stream().map(consumer -> consumer.describe(info)).toList();
+    }
+}

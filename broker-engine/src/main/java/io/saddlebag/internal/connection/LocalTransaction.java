@@ -1,0 +1,189 @@
+package io.saddlebag.internal.connection;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Transaction;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.FlowControl;
+import io.saddlebag.internal.core.Intake;
+import io.saddlebag.internal.core.Placement;
+import io.saddlebag.internal.core.Transfer;
+import io.saddlebag.internal.queue.Budget;
+import io.saddlebag.internal.queue.Claim;
+import io.saddlebag.internal.queue.Outcome;
+import io.saddlebag.internal.store.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a transaction in memory, where its messages count against the memory limit, and commits it as one transfer.
+ * Synchronized because a close may come from another thread.
+ */
+final class LocalTransaction implements Transaction {
+    private final Engine engine;
+    private final Connection connection;
+
+    @GuardedBy("this")
+    private final List<Intake.Checked> messages = new ArrayList<>();
+
+    @GuardedBy("this")
+    private final List<Claim> claims = new ArrayList<>();
+
+    @GuardedBy("this")
+    private final List<Change.Put> values = new ArrayList<>(0);
+
+    /** What the messages have been charged to, with one charge for each run of them to one destination. */
+    @GuardedBy("this")
+    private final List<Charge> charges = new ArrayList<>();
+
+    @GuardedBy("this")
+    private long bytes;
+
+    @GuardedBy("this")
+    private boolean ended;
+
+    private static final class Charge {
+        final Budget budget;
+        long bytes;
+
+        Charge(Budget budget) {
+            this.budget = budget;
+        }
+    }
+
+    LocalTransaction(Engine engine, Connection connection) {
+        this.engine = engine;
+        this.connection = connection;
+    }
+
+    /** Why the message must wait. Throws if waiting cannot help, because this transaction alone is too large. */
+    FlowControl.@Nullable Refusal refusal(Intake.Checked checked, List<Placement> placements) {
+        Budget uncommitted = engine.flow().uncommitted();
+        long staged = staged();
+        long size = checked.message().size();
+        if (staged > 0 && staged + size > uncommitted.limit()) {
+            throw new BrokerException(
+                    BrokerException.Reason.NO_SPACE,
+                    "The transaction would exceed the broker's memory limit (memoryUsage) of " + uncommitted.limit()
+                            + " bytes; commit more often");
+        }
+        if (uncommitted.isFull()) {
+            return new FlowControl.Refusal(
+                    engine.intake().destinationOf(checked),
+                    "open transactions fill the broker's memory limit (memoryUsage) of " + uncommitted.limit()
+                            + " bytes");
+        }
+        return engine.intake().refusal(checked, placements, staged);
+    }
+
+    private synchronized long staged() {
+        return bytes;
+    }
+
+    synchronized void stage(Intake.Checked checked, List<Placement> placements) {
+        checkActive();
+        if (messages.isEmpty()) {
+            connection.track(this);
+        }
+        Budget budget = placements.isEmpty()
+                ? engine.flow().memory()
+                : placements.get(0).destination().memory();
+        if (charges.isEmpty() || !charges.get(charges.size() - 1).budget.equals(budget)) {
+            charges.add(new Charge(budget));
+        }
+        long size = checked.message().size();
+        charges.get(charges.size() - 1).bytes += size;
+        budget.charge(size);
+        engine.flow().uncommitted().charge(size);
+        bytes += size;
+        messages.add(checked);
+    }
+
+    @Override
+    public synchronized void acknowledge(Delivery delivery) {
+        checkActive();
+        claims.add((Claim) delivery);
+    }
+
+    @Override
+    public synchronized void putState(String space, String name, byte @Nullable [] value) {
+        checkActive();
+        String refusal = value == null ? null : engine.flow().indexRefusal();
+        if (refusal != null) {
+            throw new BrokerException(BrokerException.Reason.NO_SPACE, "Cannot keep more state: " + refusal);
+        }
+        values.add(new Change.Put(space, name, value));
+    }
+
+    @Override
+    public void commit() {
+        prepare().commit();
+    }
+
+    @Override
+    public CompletableFuture<Void> commitAsync() {
+        try {
+            if (mayBlock()) {
+                return CompletableFuture.runAsync(this::commit, engine.workers());
+            }
+            return prepare().commitAsync();
+        } catch (BrokerException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private synchronized boolean mayBlock() {
+        return messages.stream().anyMatch(Intake.Checked::mayBlock);
+    }
+
+    private synchronized Transfer prepare() {
+        checkActive();
+        discard();
+        Transfer transfer = new Transfer(engine);
+        boolean whole = true;
+        for (Claim claim : claims) {
+            if (claim.settleAsConsumed()) {
+                transfer.remove(claim, Outcome.CONSUMED);
+            } else {
+                whole &= !claim.isGivenUp();
+            }
+        }
+        if (!whole) {
+            transfer.abort();
+            throw new BrokerException(
+                    BrokerException.Reason.UNAVAILABLE,
+                    "The transaction was rolled back: a message that it received has gone back to its queue");
+        }
+        for (Change.Put put : values) {
+            engine.state().put(transfer, put);
+        }
+        engine.intake().accept(transfer, messages);
+        return transfer;
+    }
+
+    @Override
+    public synchronized void discard() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (!messages.isEmpty()) {
+            for (Charge charge : charges) {
+                charge.budget.release(charge.bytes);
+            }
+            engine.flow().uncommitted().release(bytes);
+            connection.forget(this);
+        }
+    }
+
+    @GuardedBy("this")
+    private void checkActive() {
+        connection.checkOpen();
+        if (ended) {
+            throw new BrokerException(BrokerException.Reason.UNAVAILABLE, "The transaction has ended");
+        }
+    }
+}
