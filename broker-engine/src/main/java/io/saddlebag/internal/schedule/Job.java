@@ -1,0 +1,43 @@
+package io.saddlebag.internal.schedule;
+
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.message.PropertyMap;
+import io.saddlebag.internal.time.Timer;
+
+/** A job as read from the store: the message as it was sent, and how far it has got. */
+record Job(JobIndex.Slot slot, Envelope message, Schedule schedule) {
+    String id() {
+        return message.id().toString();
+    }
+
+    long tag() {
+        return JobIndex.tag(id(), schedule.name());
+    }
+
+    /** The message for one firing. Its time to live starts now. */
+    Envelope delivery(IdSource ids, long now) {
+        PropertyMap.Builder properties = message.properties().toBuilder();
+        Schedule.PROPERTIES.forEach(properties::remove);
+        Envelope.Builder delivery = message.toBuilder()
+                .deliveryTime(0)
+                .properties(properties.put(Schedule.JOB_ID, id()).build());
+        if (!schedule.deliversOnce()) {
+            delivery.id(ids.next());
+        }
+        if (message.expiration() != 0) {
+            delivery.timestamp(now).expiration(Timer.plus(now, message.expiration() - message.timestamp()));
+        }
+        return delivery.build();
+    }
+
+    /** A job of the same id that makes one run of this one's cron, and ends. */
+    Envelope singleRun() {
+        PropertyMap properties = message.properties().toBuilder()
+                .remove(Schedule.CRON)
+                .remove(Schedule.TIME_ZONE)
+                .remove(Schedule.NAME)
+                .build();
+        return message.toBuilder().properties(properties).build();
+    }
+}

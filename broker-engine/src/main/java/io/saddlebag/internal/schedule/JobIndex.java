@@ -1,0 +1,126 @@
+package io.saddlebag.internal.schedule;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.internal.queue.Budget;
+import io.saddlebag.internal.queue.Entry;
+import io.saddlebag.internal.queue.EntryList;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The waiting jobs by time, id and name, in primitive arrays; the jobs themselves stay in the store. Ids and names are
+ * kept as hashes, so a match is a candidate to be checked against the stored message. Thread-safe.
+ */
+final class JobIndex {
+    @GuardedBy("this")
+    private final EntryList byTime;
+
+    // In these two an entry's due time is the hash, and its facts are the job's due time.
+    @GuardedBy("this")
+    private final EntryList byId;
+
+    @GuardedBy("this")
+    private final EntryList byName;
+
+    /**
+     * A job's place in the index.
+     *
+     * @param fired deliveries so far in the present run
+     */
+    record Slot(long key, long due, int fired) {}
+
+    JobIndex(Budget budget) {
+        // The first is also charged for the store's own index.
+        byTime = new EntryList(budget, 36);
+        byId = new EntryList(budget, 24);
+        byName = new EntryList(budget, 24);
+    }
+
+    /** Packs the hashes of an id and a name. It is stored with each job, so the way it is made must never change. */
+    static long tag(String id, @Nullable String name) {
+        return hash(id) << Integer.SIZE | (name == null ? 0 : hash(name));
+    }
+
+    /** 32 bits, and never 0. */
+    private static long hash(String text) {
+        long hash = 0xcbf29ce484222325L;
+        for (int i = 0; i < text.length(); i++) {
+            hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
+        }
+        return Math.max(1, (hash ^ hash >>> Integer.SIZE) & 0xFFFF_FFFFL);
+    }
+
+    private static long idHash(long tag) {
+        return tag >>> Integer.SIZE;
+    }
+
+    private static long nameHash(long tag) {
+        return tag & 0xFFFF_FFFFL;
+    }
+
+    synchronized void add(Slot slot, long tag) {
+        byTime.add(new Entry(slot.key(), slot.fired(), 0, slot.due(), null));
+        byId.add(new Entry(slot.key(), slot.due(), 0, idHash(tag), null));
+        if (nameHash(tag) != 0) {
+            byName.add(new Entry(slot.key(), slot.due(), 0, nameHash(tag), null));
+        }
+    }
+
+    /** Returns false if the job has gone already. */
+    @CanIgnoreReturnValue
+    synchronized boolean remove(long key, long tag) {
+        Entry entry = byId.remove(idHash(tag), key);
+        if (entry == null) {
+            return false;
+        }
+        byTime.remove(entry.facts(), key);
+        byName.remove(nameHash(tag), key);
+        return true;
+    }
+
+    /** Gives a job a new time, unless it has gone meanwhile. */
+    synchronized void move(Slot to, long tag) {
+        if (remove(to.key(), tag)) {
+            add(to, tag);
+        }
+    }
+
+    synchronized long size() {
+        return byTime.size();
+    }
+
+    synchronized long nextDue() {
+        return byTime.isEmpty() ? Long.MAX_VALUE : byTime.start().due();
+    }
+
+    /** The jobs that sort after this time and key and are due no later than {@code until}. */
+    synchronized List<Slot> after(long due, long key, long until, int limit) {
+        List<Slot> slots = new ArrayList<>();
+        for (EntryList.Cursor at = byTime.after(due, key);
+                at.exists() && at.due() <= until && slots.size() < limit;
+                at.next()) {
+            slots.add(new Slot(at.key(), at.due(), (int) at.facts()));
+        }
+        return slots;
+    }
+
+    synchronized List<Slot> withId(String id) {
+        return candidates(byId, hash(id));
+    }
+
+    /** Oldest first. */
+    synchronized List<Slot> withName(String name) {
+        return candidates(byName, hash(name));
+    }
+
+    @GuardedBy("this")
+    private List<Slot> candidates(EntryList list, long hash) {
+        List<Slot> slots = new ArrayList<>();
+        for (EntryList.Cursor at = list.after(hash, 0); at.exists() && at.due() == hash; at.next()) {
+            slots.addAll(after(at.facts(), at.key() - 1, at.facts(), 1));
+        }
+        return slots;
+    }
+}

@@ -1,0 +1,264 @@
+package io.saddlebag.internal.schedule;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.ScheduleAdmin;
+import io.saddlebag.config.Limit;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.Origin;
+import io.saddlebag.internal.core.Placement;
+import io.saddlebag.internal.core.Scheduling;
+import io.saddlebag.internal.core.Transfer;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.store.Store;
+import io.saddlebag.internal.store.Summary;
+import io.saddlebag.internal.time.Timer;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes jobs and fires them on the broker's timer. A firing and the job's new state are one transfer, so a crash neither
+ * doubles nor skips one.
+ */
+public final class Scheduler implements Scheduling {
+    private static final int BATCH_JOBS = 256;
+    private static final long BATCH_BYTES = 2 << 20;
+    /** How long a job rests when it cannot be fired, and how late one must be to count as having been held up. */
+    private static final long REST_MILLIS = 1000;
+
+    private final Engine engine;
+    private final Jobs jobs;
+    private final IdSource ids = new IdSource();
+
+    /** Held while jobs are fired or cancelled, commit included, so that nothing fires once a cancel has returned. */
+    private final Object firing = new Object();
+
+    @GuardedBy("this")
+    private Timer.@Nullable Alarm alarm;
+
+    @GuardedBy("this")
+    private long alarmTime = Long.MAX_VALUE;
+
+    public Scheduler(Engine engine) {
+        this.engine = engine;
+        this.jobs = new Jobs(engine, this::setAlarm);
+    }
+
+    /** Call once the engine is open. */
+    public void start() {
+        engine.intake().intercept(SchedulerManagement.NAME, new SchedulerManagement(engine, this));
+        setAlarm();
+    }
+
+    public ScheduleAdmin admin() {
+        return new Schedules(engine, this);
+    }
+
+    @Override
+    public boolean isRequestedBy(Envelope message) {
+        if (!Schedule.isMentionedIn(message.properties())) {
+            return false;
+        }
+        Schedule schedule = Schedule.of(message.properties());
+        if (schedule.cron() != null) {
+            schedule.firstAfter(engine.timer().now(), zone()); // Throws if it is malformed or never matches.
+        }
+        return true;
+    }
+
+    @Override
+    public @Nullable String refusal(long bytes) {
+        Store store = engine.storage().store();
+        Optional<Limit> own = engine.settings().usage().jobSchedulerLimit();
+        if (own.isPresent()) {
+            long limit = own.get().resolve(store.figures().limitBytes());
+            if (store.bytesHeld(jobs.holder()) >= limit) {
+                return "the scheduler is at its limit (jobSchedulerUsage) of " + limit + " bytes";
+            }
+        }
+        String reason = engine.flow().indexRefusal();
+        return reason != null ? reason : store.refusal(jobs.holder().destination(), bytes);
+    }
+
+    @Override
+    public void add(Transfer transfer, Envelope sent) {
+        Schedule schedule = Schedule.of(sent.properties());
+        // The time to live is kept as the distance between the timestamp and the expiration.
+        Envelope message = sent.timestamp() == 0
+                ? sent.toBuilder().timestamp(transfer.now()).build()
+                : sent;
+        String name = schedule.name();
+        if (name != null) {
+            jobs.withName(name).forEach(old -> removeWhole(transfer, old));
+            transfer.onEnd(committed -> engine.timer().at(transfer.now(), () -> settleName(name)));
+        }
+        jobs.add(
+                transfer,
+                message,
+                name,
+                schedule.firstAfter(Math.max(transfer.now(), message.deliveryTime()), zone()),
+                0);
+    }
+
+    @Override
+    public void restore(Holder holder) {
+        jobs.restore(holder);
+    }
+
+    @Override
+    public void restore(long key, Summary summary, int count) {
+        jobs.index().add(new JobIndex.Slot(key, summary.notBefore(), count), summary.tag());
+    }
+
+    Jobs jobs() {
+        return jobs;
+    }
+
+    /** Removes the jobs that the search finds, and returns how many. */
+    @CanIgnoreReturnValue
+    int cancel(Supplier<List<Job>> search) {
+        synchronized (firing) {
+            List<Job> found = search.get();
+            Transfer transfer = new Transfer(engine);
+            found.forEach(job -> jobs.remove(transfer, job));
+            transfer.commit();
+            return found.size();
+        }
+    }
+
+    private void removeWhole(Transfer transfer, Job job) {
+        jobs.withId(job.id()).forEach(part -> jobs.remove(transfer, part));
+    }
+
+    /** Two sends of one name that commit together do not see each other; the later one wins here. */
+    private void settleName(String name) {
+        cancel(() -> {
+            List<Job> named = jobs.withName(name);
+            return named.subList(0, Math.max(0, named.size() - 1));
+        });
+    }
+
+    private void setAlarm() {
+        setAlarm(jobs.index().nextDue());
+    }
+
+    private synchronized void setAlarm(long time) {
+        if (time < alarmTime) {
+            if (alarm != null) {
+                alarm.cancel();
+            }
+            alarmTime = time;
+            alarm = engine.timer().at(time, this::onAlarm);
+        }
+    }
+
+    private void onAlarm() {
+        synchronized (this) {
+            alarmTime = Long.MAX_VALUE;
+            if (alarm != null) {
+                alarm.cancel();
+            }
+        }
+        try {
+            fireDue();
+            setAlarm();
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Scheduler.class).warn("Scheduled messages are held up: {}", e.toString());
+            setAlarm(engine.timer().now() + REST_MILLIS);
+        }
+    }
+
+    private void fireDue() {
+        synchronized (firing) {
+            Transfer transfer = new Transfer(engine);
+            try {
+                long bytes = 0;
+                for (JobIndex.Slot slot : jobs.index().after(Long.MIN_VALUE, 0, transfer.now(), BATCH_JOBS)) {
+                    Job job = bytes < BATCH_BYTES ? jobs.read(slot) : null;
+                    if (job != null) {
+                        fire(transfer, job);
+                        bytes += job.message().size();
+                    }
+                }
+            } catch (RuntimeException e) {
+                transfer.abort();
+                throw e;
+            }
+            transfer.commit();
+        }
+    }
+
+    private void fire(Transfer transfer, Job job) {
+        if (isReplaced(job)) {
+            jobs.remove(transfer, job);
+            return;
+        }
+        Envelope delivery = job.delivery(ids, transfer.now());
+        List<Placement> placements = engine.router().route(delivery, Origin.BROKER);
+        if (placements.isEmpty()) { // Its temporary destination has gone for good.
+            jobs.remove(transfer, job);
+            engine.destinations().countStray();
+            return;
+        }
+        // A last persistent delivery frees as much as it takes, so no limit holds it back.
+        boolean grows = !job.schedule().deliversOnce() || !delivery.persistent();
+        if (grows && engine.flow().check(placements, 0) != null) {
+            jobs.index()
+                    .move(
+                            new JobIndex.Slot(
+                                    job.slot().key(),
+                                    transfer.now() + REST_MILLIS,
+                                    job.slot().fired()),
+                            job.tag());
+            return;
+        }
+        transfer.add(placements);
+        advance(transfer, job);
+    }
+
+    private boolean isReplaced(Job job) {
+        String name = job.schedule().name();
+        return name != null
+                && jobs.index().withName(name).size() > 1
+                && jobs.withName(name).stream()
+                        .anyMatch(other -> other.slot().key() > job.slot().key());
+    }
+
+    /** Moves a job that has just fired to its next time, or ends it. */
+    private void advance(Transfer transfer, Job job) {
+        Schedule schedule = job.schedule();
+        long due = job.slot().due();
+        // Counted from when it was due, so periods do not drift; but after downtime from now, so repeats do not bunch.
+        boolean heldUp = due < engine.startedAt() || transfer.now() - due > Math.max(REST_MILLIS, schedule.period());
+        long firedAt = heldUp ? transfer.now() : due;
+        int fired = job.slot().fired() + 1;
+        boolean runGoesOn = fired <= schedule.repeat();
+        if (schedule.cron() == null) {
+            if (runGoesOn) {
+                jobs.move(transfer, job, firedAt + schedule.period(), fired);
+            } else {
+                jobs.remove(transfer, job);
+            }
+            return;
+        }
+        long nextRun = schedule.runAfter(runGoesOn ? firedAt : Math.max(due, transfer.now()), zone());
+        if (runGoesOn && firedAt + (schedule.repeat() - fired + 1L) * schedule.period() < nextRun) {
+            jobs.move(transfer, job, firedAt + schedule.period(), fired);
+            return;
+        }
+        if (runGoesOn) { // This run would outlast the start of the next, so it goes on as a job of its own.
+            jobs.add(transfer, job.singleRun(), null, firedAt + schedule.period(), fired);
+        }
+        jobs.move(transfer, job, nextRun, 0);
+    }
+
+    private ZoneId zone() {
+        return engine.settings().schedulerTimeZone();
+    }
+}

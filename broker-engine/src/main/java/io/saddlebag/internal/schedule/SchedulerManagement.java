@@ -1,0 +1,112 @@
+package io.saddlebag.internal.schedule;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.FlowControl;
+import io.saddlebag.internal.core.Interceptor;
+import io.saddlebag.internal.core.Origin;
+import io.saddlebag.internal.core.Placement;
+import io.saddlebag.internal.core.Transfer;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.message.PropertyMap;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Answers the requests that ActiveMQ's users send to list and remove jobs. A wrong request fails its send. */
+final class SchedulerManagement implements Interceptor {
+    static final String NAME = "ActiveMQ.Scheduler.Management";
+
+    private static final String ACTION = "AMQ_SCHEDULER_ACTION";
+    private static final String START_TIME = "ACTION_START_TIME";
+    private static final String END_TIME = "ACTION_END_TIME";
+    private static final int BROWSE_BATCH = 256;
+
+    private final Engine engine;
+    private final Scheduler scheduler;
+
+    SchedulerManagement(Engine engine, Scheduler scheduler) {
+        this.engine = engine;
+        this.scheduler = scheduler;
+    }
+
+    @Override
+    public boolean intercept(Envelope request) {
+        PropertyMap properties = request.properties();
+        long from = Schedule.wholeNumber(properties, START_TIME, Long.MAX_VALUE);
+        long to = properties.get(END_TIME) == null
+                ? Long.MAX_VALUE
+                : Schedule.wholeNumber(properties, END_TIME, Long.MAX_VALUE);
+        String action = String.valueOf(properties.get(ACTION));
+        switch (action) {
+            case "BROWSE" -> browse(request, from, to);
+            case "REMOVE" -> remove(properties);
+            case "REMOVEALL" ->
+                log(scheduler.admin().cancel(Instant.ofEpochMilli(from), Instant.ofEpochMilli(to)) + " jobs");
+            default -> throw Schedule.invalid(ACTION, action, "it must be BROWSE, REMOVE or REMOVEALL");
+        }
+        return true;
+    }
+
+    private void remove(PropertyMap properties) {
+        String id = properties.text(Schedule.JOB_ID);
+        if (id == null) {
+            throw Schedule.invalid(Schedule.JOB_ID, null, "REMOVE needs the id or name of a job in it");
+        }
+        if (scheduler.admin().cancel(id)) {
+            log("the job " + id.replaceAll("\\p{Cntrl}", "?"));
+        }
+    }
+
+    private static void log(String what) {
+        LoggerFactory.getLogger("io.saddlebag.audit").info("A request to {} cancelled {}", NAME, what);
+    }
+
+    private void browse(Envelope request, long from, long to) {
+        Address replyTo = request.replyTo();
+        if (replyTo == null) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_MESSAGE, "BROWSE needs a JMSReplyTo to send the jobs to");
+        }
+        Jobs jobs = scheduler.jobs();
+        IdSource ids = new IdSource();
+        List<JobIndex.Slot> slots = jobs.index().after(from, 0, to, BROWSE_BATCH);
+        while (!slots.isEmpty()) {
+            for (JobIndex.Slot slot : slots) {
+                Job job = jobs.read(slot);
+                if (job != null) {
+                    reply(copy(job, request).id(ids.next()).destination(replyTo).build());
+                }
+            }
+            JobIndex.Slot last = slots.get(slots.size() - 1);
+            slots = jobs.index().after(last.due(), last.key(), to, BROWSE_BATCH);
+        }
+    }
+
+    private static Envelope.Builder copy(Job job, Envelope request) {
+        Envelope message = job.message();
+        return message.toBuilder()
+                .originalDestination(message.destination())
+                .type("Advisory")
+                .persistent(false)
+                .expiration(0)
+                .deliveryTime(0)
+                .correlationId(request.correlationId() != null ? request.correlationId() : message.correlationId())
+                .properties(message.properties().with(Schedule.JOB_ID, job.id()));
+    }
+
+    private void reply(Envelope copy) {
+        List<Placement> placements = engine.router().route(copy, Origin.BROKER);
+        FlowControl.Refusal refusal = engine.flow().check(placements, 0);
+        if (refusal != null) {
+            throw new BrokerException(
+                    BrokerException.Reason.NO_SPACE,
+                    "The list of jobs does not fit in " + refusal.destination() + ": " + refusal.reason());
+        }
+        Transfer transfer = new Transfer(engine);
+        transfer.add(placements);
+        transfer.commit();
+    }
+}
