@@ -1,0 +1,55 @@
+package io.saddlebag.internal.admin;
+
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.ScheduleAdmin;
+import io.saddlebag.admin.ScheduledJob;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The running scheduler's jobs, with each cancellation logged. */
+final class AuditedSchedules implements ScheduleAdmin {
+    private final Supplier<Run> runs;
+    private final Audit audit;
+
+    AuditedSchedules(Supplier<Run> runs, Audit audit) {
+        this.runs = runs;
+        this.audit = audit;
+    }
+
+    @Override
+    public long count() {
+        return jobs().count();
+    }
+
+    @Override
+    public Page<ScheduledJob> list(Instant from, Instant to, @Nullable String cursor, int limit) {
+        return jobs().list(from, to, cursor, limit);
+    }
+
+    @Override
+    public Optional<ScheduledJob> job(String idOrName) {
+        return jobs().job(idOrName);
+    }
+
+    @Override
+    public boolean cancel(String idOrName) {
+        boolean cancelled = jobs().cancel(idOrName);
+        if (cancelled) {
+            audit.log("cancelled the job " + idOrName);
+        }
+        return cancelled;
+    }
+
+    @Override
+    public long cancel(Instant from, Instant to) {
+        long cancelled = jobs().cancel(from, to);
+        audit.log("cancelled " + cancelled + " jobs due from " + from + " to " + to);
+        return cancelled;
+    }
+
+    private ScheduleAdmin jobs() {
+        return runs.get().scheduler().admin();
+    }
+}

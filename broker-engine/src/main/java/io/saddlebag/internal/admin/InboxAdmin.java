@@ -1,0 +1,170 @@
+package io.saddlebag.internal.admin;
+
+import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.Progress;
+import io.saddlebag.admin.QueueAdmin;
+import io.saddlebag.admin.Selection;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.EnvelopeView;
+import io.saddlebag.internal.core.Inbox;
+import io.saddlebag.internal.core.Scan;
+import io.saddlebag.internal.core.Slice;
+import io.saddlebag.internal.queue.MessageQueue;
+import io.saddlebag.internal.queue.Position;
+import io.saddlebag.internal.selector.Selector;
+import io.saddlebag.internal.selector.Selectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on one queue or subscription, which is looked up anew for each. */
+final class InboxAdmin implements QueueAdmin {
+    private final Supplier<Run> runs;
+    private final Function<Engine, Inbox> lookup;
+    private final Audit audit;
+
+    InboxAdmin(Supplier<Run> runs, Function<Engine, Inbox> lookup, Audit audit) {
+        this.runs = runs;
+        this.lookup = lookup;
+        this.audit = audit;
+    }
+
+    @Override
+    public Page<MessageView> browse(@Nullable String selector, @Nullable String cursor, int limit) {
+        Slice.checkLimit(limit);
+        Engine engine = engine();
+        Selector filter =
+                Selection.matching(selector).selector().map(Selectors::compile).orElse(null);
+        Position position = cursor == null ? Position.START : position(cursor);
+        Scan scan = new Scan(lookup.apply(engine), filter, position, Long.MAX_VALUE);
+        List<MessageView> items = new ArrayList<>();
+        long bytes = 0;
+        for (Scan.Item item = scan.next(); item != null; item = scan.next()) {
+            if (items.size() == limit || bytes > Slice.MAX_BYTES) {
+                return new Slice<>(items, Optional.of(Slice.cursor(position.lane(), position.due(), position.key())));
+            }
+            items.add(EnvelopeView.of(item.message(), item.entry(), engine.settings()));
+            bytes += item.message().size();
+            position = Position.of(item.entry());
+        }
+        return new Slice<>(items, Optional.empty());
+    }
+
+    private static Position position(String cursor) {
+        long[] parts = Slice.parts(cursor, 3);
+        return new Position((int) parts[0], parts[1], parts[2]);
+    }
+
+    @Override
+    public Optional<MessageView> message(String id) {
+        Engine engine = engine();
+        Scan scan = new Scan(
+                lookup.apply(engine), null, Position.START, engine.storage().lastKey());
+        for (Scan.Item item = scan.next(); item != null; item = scan.next()) {
+            if (item.message().id().toString().equals(id)) {
+                return Optional.of(EnvelopeView.of(item.message(), item.entry(), engine.settings()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public long delete(Selection selection) {
+        return run("deleted", selection, "", (engine, inbox) -> Operation.delete(engine, inbox, selection));
+    }
+
+    @Override
+    public long move(Selection selection, Address to) {
+        return run(
+                "moved", selection, " to " + to, (engine, inbox) -> Operation.send(engine, inbox, selection, to, true));
+    }
+
+    @Override
+    public long copy(Selection selection, Address to) {
+        return run(
+                "copied",
+                selection,
+                " to " + to,
+                (engine, inbox) -> Operation.send(engine, inbox, selection, to, false));
+    }
+
+    @Override
+    public long reissue(Selection selection) {
+        return run("reissued", selection, "", (engine, inbox) -> Operation.reissue(engine, inbox, selection));
+    }
+
+    @Override
+    public Progress startReissue(Selection selection, int messagesPerSecond) {
+        if (messagesPerSecond < 1) {
+            throw new IllegalArgumentException(
+                    "The rate is " + messagesPerSecond + " messages a second; it must be at least 1");
+        }
+        Engine engine = engine();
+        Inbox inbox = lookup.apply(engine);
+        Operation operation = Operation.reissue(engine, inbox, selection);
+        long selected = selection.ids().map(ids -> (long) ids.size()).orElse(Long.MAX_VALUE);
+        long total = Math.min(inbox.queue().tally().size, Math.min(selected, selection.limit()));
+        audit.log("began to reissue from " + inbox + " at " + messagesPerSecond + " a second (" + selection + ")");
+        PacedOperation paced = new PacedOperation(
+                engine, operation, messagesPerSecond, total, done -> log("reissued", done, inbox, "", selection));
+        paced.start();
+        return paced;
+    }
+
+    private long run(
+            String verb,
+            Selection selection,
+            String target,
+            java.util.function.BiFunction<Engine, Inbox, Operation> make) {
+        Engine engine = engine();
+        Inbox inbox = lookup.apply(engine);
+        Operation operation = make.apply(engine, inbox);
+        try {
+            return operation.finish();
+        } finally {
+            if (operation.done() > 0) {
+                log(verb, operation.done(), inbox, target, selection);
+            }
+        }
+    }
+
+    private void log(String verb, long count, Inbox inbox, String target, Selection selection) {
+        audit.log(verb + " " + count + " messages from " + inbox + target + " (" + selection + ")");
+    }
+
+    @Override
+    public void pause() {
+        change("paused ", queue -> queue.setPaused(true));
+    }
+
+    @Override
+    public void resume() {
+        change("resumed ", queue -> queue.setPaused(false));
+    }
+
+    @Override
+    public Map<String, String> messageGroups() {
+        return lookup.apply(engine()).queue().groupOwners();
+    }
+
+    @Override
+    public void removeMessageGroup(String group) {
+        change("freed the group " + group + " of ", queue -> queue.freeGroup(group));
+    }
+
+    private void change(String verb, java.util.function.Consumer<MessageQueue> change) {
+        Inbox inbox = lookup.apply(engine());
+        change.accept(inbox.queue());
+        audit.log(verb + inbox);
+    }
+
+    private Engine engine() {
+        return runs.get().engine();
+    }
+}

@@ -1,0 +1,81 @@
+package io.saddlebag.internal.admin;
+
+import io.saddlebag.admin.Progress;
+import io.saddlebag.internal.core.Engine;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an operation on the broker's timer, no faster than a rate. */
+final class PacedOperation implements Progress {
+    private static final long SHORTEST_PAUSE_MILLIS = 20;
+
+    private final Engine engine;
+    private final Operation operation;
+    private final int perSecond;
+    private final long total;
+    private final LongConsumer onEnd;
+
+    private volatile boolean ended;
+    private volatile @Nullable String failure;
+
+    PacedOperation(Engine engine, Operation operation, int perSecond, long total, LongConsumer onEnd) {
+        this.engine = engine;
+        this.operation = operation;
+        this.perSecond = perSecond;
+        this.total = total;
+        this.onEnd = onEnd;
+    }
+
+    void start() {
+        engine.timer().at(engine.timer().now(), this::step);
+    }
+
+    // Each pause pays for the step before it, so lost time is never made up in a burst.
+    private synchronized void step() {
+        if (ended) {
+            return;
+        }
+        long began = engine.timer().now();
+        long before = operation.done();
+        try {
+            operation.step(Math.max(1, perSecond * SHORTEST_PAUSE_MILLIS / 1000));
+        } catch (RuntimeException e) {
+            failure = String.valueOf(e.getMessage());
+        }
+        if (failure != null || operation.isFinished() || operation.done() >= total) {
+            cancel();
+        } else {
+            long pause = ((operation.done() - before) * 1000 + perSecond - 1) / perSecond;
+            engine.timer().at(began + pause, this::step);
+        }
+    }
+
+    @Override
+    public long done() {
+        return operation.done();
+    }
+
+    @Override
+    public long total() {
+        return total;
+    }
+
+    @Override
+    public boolean ended() {
+        return ended || engine.isClosed();
+    }
+
+    @Override
+    public Optional<String> failure() {
+        return !ended && engine.isClosed() ? Optional.of("The broker stopped") : Optional.ofNullable(failure);
+    }
+
+    @Override
+    public synchronized void cancel() {
+        if (!ended) {
+            ended = true;
+            onEnd.accept(operation.done());
+        }
+    }
+}
