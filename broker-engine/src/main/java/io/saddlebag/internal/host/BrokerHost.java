@@ -1,0 +1,345 @@
+package io.saddlebag.internal.host;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.internal.admin.Admin;
+import io.saddlebag.internal.admin.Run;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.client.ClientOptions;
+import io.saddlebag.internal.connection.Connections;
+import io.saddlebag.internal.connection.Rights;
+import io.saddlebag.internal.core.Engine;
+import io.saddlebag.internal.core.Events;
+import io.saddlebag.internal.core.Interceptor;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.schedule.Scheduler;
+import io.saddlebag.internal.store.ActiveMqData;
+import io.saddlebag.internal.time.SystemTimer;
+import io.saddlebag.internal.time.Timer;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One broker, through all its starts and stops. Each time that it becomes active it has a new engine. Thread-safe. */
+public final class BrokerHost {
+    private final BrokerSettings settings;
+    private final Timer timer;
+    private final Events events = new Events();
+    private final Extensions extensions = new Extensions(this);
+    private final List<Runnable> beforeStop = new CopyOnWriteArrayList<>();
+    private final Map<String, URI> connectorUris = new ConcurrentHashMap<>();
+
+    /** Held through every change of state. */
+    private final Object lifecycle = new Object();
+    /** Notified at every change of state. */
+    private final Object changes = new Object();
+
+    private volatile BrokerState state = BrokerState.STOPPED;
+    private volatile @Nullable Run run;
+
+    @GuardedBy("lifecycle")
+    private List<Runnable> monitors = List.of();
+
+    @GuardedBy("lifecycle")
+    private @Nullable Thread standby;
+
+    public BrokerHost(BrokerSettings settings) {
+        this(settings, new SystemTimer("saddlebag-timer-" + settings.name()));
+    }
+
+    public BrokerHost(BrokerSettings settings, Timer timer) {
+        this.settings = settings;
+        this.timer = timer;
+    }
+
+    public static String version() {
+        String version = BrokerHost.class.getPackage().getImplementationVersion();
+        return version != null ? version : "unpackaged";
+    }
+
+    /** Returns once it is active or standing by. If this throws, it is stopped. */
+    public void start() {
+        synchronized (lifecycle) {
+            if (state != BrokerState.STOPPED) {
+                return;
+            }
+            ActiveMqData.refuse(settings);
+            extensions.checkPresent();
+            state = BrokerState.STARTING; // Before the name is claimed, so that whoever finds it waits for the outcome.
+            try {
+                BrokerNames.claim(this);
+                enter(BrokerState.STARTING);
+                activateOrStandBy();
+                extensions.start(Extension.Feature.CONSOLE);
+            } catch (RuntimeException | Error e) {
+                shutDown(false);
+                throw e;
+            }
+        }
+    }
+
+    /** Lets those who asked finish first, then stops. Its name and its store are free when this returns. */
+    public void stop() {
+        if (state == BrokerState.ACTIVE) {
+            // Not under the lock: a route that is finishing may still need to connect.
+            beforeStop.forEach(task -> quietly("prepare to stop", task));
+        }
+        shutDown(false);
+    }
+
+    /** Stops as a killed process would: with no warning, and losing what had not reached the store. */
+    public void crash() {
+        shutDown(true);
+    }
+
+    private void shutDown(boolean crash) {
+        synchronized (lifecycle) {
+            if (state == BrokerState.STOPPED) {
+                return;
+            }
+            standby = null;
+            lifecycle.notifyAll();
+            extensions.stop(Extension.Feature.CONSOLE);
+            deactivate(
+                    new BrokerException(BrokerException.Reason.UNAVAILABLE, "The broker " + name() + " has stopped"),
+                    crash);
+            BrokerNames.release(this);
+            enter(BrokerState.STOPPED);
+        }
+    }
+
+    @GuardedBy("lifecycle")
+    private void activateOrStandBy() {
+        try {
+            activate();
+        } catch (BrokerException e) {
+            if (e.reason() != BrokerException.Reason.STORE_OWNED || !settings.standby()) {
+                throw e;
+            }
+            standBy(e);
+        }
+    }
+
+    @GuardedBy("lifecycle")
+    private void activate() {
+        Engine engine = new Engine(settings, timer, Stores.main(settings), Stores.temp(settings), events);
+        Scheduler scheduler = new Scheduler(engine);
+        engine.open(scheduler, cause -> onOwnershipLost(engine, cause));
+        run = new Run(IdSource.uniqueName(), engine, new Connections(engine), scheduler);
+        try {
+            scheduler.start();
+            monitors = Monitors.start(this);
+            extensions.start(Extension.Feature.CONNECTORS);
+        } catch (RuntimeException | Error e) {
+            deactivate(
+                    new BrokerException(
+                            BrokerException.Reason.UNAVAILABLE, "The broker " + name() + " could not start", e),
+                    false);
+            throw e;
+        }
+        enter(BrokerState.ACTIVE);
+    }
+
+    @GuardedBy("lifecycle")
+    private void deactivate(BrokerException cause, boolean crash) {
+        Run ending = run;
+        if (ending == null) {
+            return;
+        }
+        if (crash) {
+            quietly("abandon the store", ending.engine().storage().store()::abandon);
+        }
+        extensions.stop(Extension.Feature.CONNECTORS);
+        connectorUris.clear();
+        monitors.forEach(monitor -> quietly("stop a monitor", monitor));
+        monitors = List.of();
+        run = null;
+        ending.connections().close(cause);
+        quietly("close the store", ending.engine()::close);
+    }
+
+    private void onOwnershipLost(Engine engine, BrokerException cause) {
+        synchronized (lifecycle) {
+            Run present = run;
+            if (present == null || !present.engine().equals(engine)) {
+                return;
+            }
+            LoggerFactory.getLogger(BrokerHost.class)
+                    .error("The broker {} has lost its store: {}", name(), cause.getMessage());
+            if (settings.standby()) {
+                enter(BrokerState.STANDBY);
+                deactivate(
+                        new BrokerException(
+                                BrokerException.Reason.UNAVAILABLE,
+                                "The broker " + name() + " has lost its store",
+                                cause),
+                        true);
+                standBy(cause);
+            } else {
+                shutDown(true);
+            }
+        }
+    }
+
+    @GuardedBy("lifecycle")
+    private void standBy(BrokerException reason) {
+        LoggerFactory.getLogger(BrokerHost.class).info("The broker {} is standing by: {}", name(), reason.getMessage());
+        standby = new Thread(this::awaitStore, "saddlebag-standby-" + name());
+        standby.setDaemon(true);
+        standby.start();
+        if (state != BrokerState.STANDBY) {
+            enter(BrokerState.STANDBY);
+        }
+    }
+
+    private void awaitStore() {
+        String lastProblem = null;
+        synchronized (lifecycle) {
+            while (state == BrokerState.STANDBY && Thread.currentThread().equals(standby)) {
+                try {
+                    lifecycle.wait(
+                            Math.max(1, settings.lockAcquireSleepInterval().toMillis()));
+                    if (Thread.currentThread().equals(standby)) {
+                        activate();
+                        LoggerFactory.getLogger(BrokerHost.class).info("The broker {} has taken over", name());
+                    }
+                } catch (InterruptedException | RuntimeException e) {
+                    boolean owned = e instanceof BrokerException refusal
+                            && refusal.reason() == BrokerException.Reason.STORE_OWNED;
+                    if (!owned && !e.toString().equals(lastProblem)) {
+                        lastProblem = e.toString();
+                        LoggerFactory.getLogger(BrokerHost.class).warn("The broker {} cannot take over yet", name(), e);
+                    }
+                }
+            }
+        }
+    }
+
+    private void enter(BrokerState next) {
+        synchronized (changes) {
+            state = next;
+            changes.notifyAll();
+        }
+        events.tell(BrokerEvent.Type.STATE_CHANGED, null, next.name());
+    }
+
+    static void quietly(String step, Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(BrokerHost.class).warn("Could not {}", step, e);
+        }
+    }
+
+    /** Returns whether it is active. */
+    @CanIgnoreReturnValue
+    public boolean awaitActive(Duration patience) throws InterruptedException {
+        long end = System.nanoTime() + patience.toNanos();
+        synchronized (changes) {
+            for (long left = patience.toNanos();
+                    left > 0 && state != BrokerState.ACTIVE;
+                    left = end - System.nanoTime()) {
+                TimeUnit.NANOSECONDS.timedWait(changes, left);
+            }
+            return state == BrokerState.ACTIVE;
+        }
+    }
+
+    /** Waits out a start that is under way; {@code UNAVAILABLE} if the broker is stopped or standing by. */
+    public Client connect(ClientOptions options) {
+        if (run == null) {
+            awaitOutcomeOfStart();
+        }
+        return run().connections().connect(options);
+    }
+
+    private void awaitOutcomeOfStart() {
+        synchronized (changes) {
+            try {
+                while (state == BrokerState.STARTING && !Thread.holdsLock(lifecycle)) {
+                    changes.wait();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** A connection with every right and no login, which is not listed among the connections. */
+    public Client connectAsBroker(String purpose) {
+        return run().connections().connectAsBroker(purpose);
+    }
+
+    /** Throws {@code UNAUTHENTICATED} if the broker would refuse this login. */
+    public void checkLogin(@Nullable String user, @Nullable String password) {
+        Rights.login(settings.security(), user, password);
+    }
+
+    /** Runs the task at the start of every {@link #stop}, while the broker is still active. */
+    public BrokerAdmin.Registration beforeStop(Runnable task) {
+        beforeStop.add(task);
+        return () -> beforeStop.remove(task);
+    }
+
+    /** Lets a service answer to the names that start with a prefix, until the broker stops being active. */
+    public void intercept(String namePrefix, Interceptor interceptor) {
+        run().engine().intake().intercept(namePrefix, interceptor);
+    }
+
+    public BrokerAdmin admin() {
+        return new Admin(name(), this::state, this::run, events, "The application");
+    }
+
+    public <T> Optional<T> extension(Class<T> type) {
+        return extensions.find(type);
+    }
+
+    /** Where each connector is listening, by name. */
+    public Map<String, URI> connectorUris() {
+        return new TreeMap<>(connectorUris);
+    }
+
+    public void connectorBound(String connector, URI uri) {
+        connectorUris.put(connector, uri);
+    }
+
+    public String name() {
+        return settings.name();
+    }
+
+    public BrokerSettings settings() {
+        return settings;
+    }
+
+    public BrokerState state() {
+        return state;
+    }
+
+    public Timer timer() {
+        return timer;
+    }
+
+    private Run run() {
+        Run present = run;
+        if (present == null) {
+            String condition = state == BrokerState.STANDBY
+                    ? "is standing by, since another owns its store"
+                    : state == BrokerState.STARTING ? "is still starting" : "is stopped";
+            throw new BrokerException(BrokerException.Reason.UNAVAILABLE, "The broker " + name() + " " + condition);
+        }
+        return present;
+    }
+}

@@ -1,0 +1,132 @@
+package io.saddlebag.internal.host;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.internal.url.VmUrl;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A factory's or component's hold on a broker. A broker that a URL made runs until its last lease is closed. */
+public final class BrokerLease implements AutoCloseable {
+    /** One lock for each name in use, so that a slow start or stop holds up no other broker. */
+    private static final Map<String, Tenancy> TENANCIES = new ConcurrentHashMap<>();
+
+    private final @Nullable VmUrl url;
+    private final @Nullable Tenancy tenancy;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile BrokerHost host;
+
+    /** The leases on one name. */
+    private static final class Tenancy {
+        /** Changed only inside the map's compute methods. */
+        int users;
+
+        @GuardedBy("this")
+        int leases;
+
+        @GuardedBy("this")
+        @Nullable
+        BrokerHost created;
+    }
+
+    private BrokerLease(BrokerHost host, @Nullable VmUrl url, @Nullable Tenancy tenancy) {
+        this.host = host;
+        this.url = url;
+        this.tenancy = tenancy;
+    }
+
+    /** A lease on a broker that somebody else starts and stops. */
+    public static BrokerLease of(BrokerHost host) {
+        return new BrokerLease(host, null, null);
+    }
+
+    /** Joins the broker that the URL names, or creates and starts it. */
+    public static BrokerLease acquire(VmUrl url) {
+        awaitStart(url);
+        Tenancy tenancy = TENANCIES.compute(url.name(), (name, known) -> {
+            Tenancy used = known != null ? known : new Tenancy();
+            used.users++;
+            return used;
+        });
+        try {
+            synchronized (tenancy) {
+                BrokerHost host = joinOrCreate(url, tenancy);
+                tenancy.leases++;
+                return new BrokerLease(host, url, tenancy);
+            }
+        } catch (RuntimeException | Error e) {
+            leave(url.name());
+            throw e;
+        }
+    }
+
+    private static void awaitStart(VmUrl url) {
+        try {
+            if (!url.waitForStart().isZero()) {
+                BrokerHost host = BrokerNames.await(url.name(), url.waitForStart());
+                if (host != null) {
+                    host.awaitActive(url.waitForStart());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new BrokerException(
+                    BrokerException.Reason.INTERRUPTED, "Interrupted while waiting for the broker " + url.name(), e);
+        }
+    }
+
+    @GuardedBy("tenancy")
+    private static BrokerHost joinOrCreate(VmUrl url, Tenancy tenancy) {
+        BrokerHost host = BrokerNames.find(url.name());
+        if (host != null) {
+            url.checkCompatible(host.settings());
+            return host;
+        }
+        if (!url.create()) {
+            throw new BrokerException(
+                    BrokerException.Reason.UNAVAILABLE,
+                    "No broker named " + url.name() + " is running in this JVM, and the URL says create=false");
+        }
+        host = new BrokerHost(url.settings());
+        host.start();
+        tenancy.created = host;
+        return host;
+    }
+
+    /** The broker. If it has stopped and another has started under its name, a URL now means that one. */
+    public BrokerHost host() {
+        if (url != null && host.state() == BrokerState.STOPPED) {
+            BrokerHost successor = BrokerNames.find(url.name());
+            if (successor != null) {
+                url.checkCompatible(successor.settings());
+                host = successor;
+            }
+        }
+        return host;
+    }
+
+    @Override
+    public void close() {
+        if (url == null || tenancy == null || !closed.compareAndSet(false, true)) {
+            return;
+        }
+        try {
+            synchronized (tenancy) {
+                if (--tenancy.leases == 0 && tenancy.created != null) {
+                    BrokerHost created = tenancy.created;
+                    tenancy.created = null;
+                    created.stop();
+                }
+            }
+        } finally {
+            leave(url.name());
+        }
+    }
+
+    private static void leave(String name) {
+        TENANCIES.computeIfPresent(name, (unused, tenancy) -> --tenancy.users == 0 ? null : tenancy);
+    }
+}

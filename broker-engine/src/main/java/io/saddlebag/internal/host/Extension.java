@@ -1,0 +1,32 @@
+package io.saddlebag.internal.host;
+
+import java.util.ServiceLoader;
+
+/**
+ * A feature that lives in another artifact and is found through {@link ServiceLoader}, only if the settings ask for it.
+ * Each start gets a new instance.
+ */
+public interface Extension {
+    /** What an extension provides. */
+    enum Feature {
+        /** Runs while the broker is active, so that clients fail over to whichever broker is. */
+        CONNECTORS("a transport connector", "broker-server"),
+        /** Runs from start to stop, standby included. */
+        CONSOLE("the console", "broker-console");
+
+        final String description;
+        final String artifact;
+
+        Feature(String description, String artifact) {
+            this.description = description;
+            this.artifact = artifact;
+        }
+    }
+
+    Feature feature();
+
+    /** Leaves nothing running if it throws. */
+    void start(BrokerHost host);
+
+    void stop();
+}
