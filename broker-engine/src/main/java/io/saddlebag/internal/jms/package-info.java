@@ -1,4 +1,7 @@
-/** The Jakarta Messaging provider: connections, sessions, producers and consumers over the client API. */
+/**
+ * The Jakarta Messaging provider, a thin adapter over the client API. This package has what it offers our own modules
+ * beyond the specification. Below it, lowest first: {@code message}, {@code session} and {@code context}.
+ */
 @NullMarked
 package io.saddlebag.internal.jms;
 

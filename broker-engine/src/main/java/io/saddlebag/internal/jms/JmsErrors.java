@@ -1,0 +1,40 @@
+package io.saddlebag.internal.jms;
+
+import io.saddlebag.admin.BrokerException;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.ResourceAllocationException;
+
+/** Turns the engine's refusals into the specification's exceptions. */
+public final class JmsErrors {
+    private JmsErrors() {}
+
+    /** The exception's error code is the name of the refusal's reason. */
+    public static JMSException translate(BrokerException refusal) {
+        String text = refusal.getMessage();
+        String code = refusal.reason().name();
+        JMSException translated = switch (refusal.reason()) {
+            case UNAVAILABLE -> new IllegalStateException(text, code);
+            case UNAUTHENTICATED, FORBIDDEN -> new JMSSecurityException(text, code);
+            case INVALID_DESTINATION -> new InvalidDestinationException(text, code);
+            case INVALID_SELECTOR -> new InvalidSelectorException(text, code);
+            case INVALID_MESSAGE -> new MessageFormatException(text, code);
+            case CLIENT_ID_IN_USE -> new InvalidClientIDException(text, code);
+            case NO_SPACE -> new ResourceAllocationException(text, code);
+            default -> new JMSException(text, code);
+        };
+        return causedBy(translated, refusal);
+    }
+
+    /** Sets both the cause and the linked exception, since callers look at one or the other. */
+    public static <E extends JMSException> E causedBy(E exception, Exception cause) {
+        exception.setLinkedException(cause);
+        exception.initCause(cause);
+        return exception;
+    }
+}

@@ -1,0 +1,65 @@
+package io.saddlebag.internal.jms.context;
+
+import io.saddlebag.internal.jms.session.JmsConsumer;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.Message;
+import jakarta.jms.MessageListener;
+import org.jspecify.annotations.Nullable;
+
+final class ContextConsumer implements JMSConsumer {
+    private final JmsConsumer consumer;
+
+    ContextConsumer(JmsConsumer consumer) {
+        this.consumer = consumer;
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() {
+        return Unchecked.<@Nullable String>get(() -> consumer.getMessageSelector());
+    }
+
+    @Override
+    public @Nullable MessageListener getMessageListener() {
+        return Unchecked.<@Nullable MessageListener>get(() -> consumer.getMessageListener());
+    }
+
+    @Override
+    public void setMessageListener(@Nullable MessageListener listener) {
+        Unchecked.run(() -> consumer.setMessageListener(listener));
+    }
+
+    @Override
+    public @Nullable Message receive() {
+        return receive(0);
+    }
+
+    @Override
+    public @Nullable Message receive(long timeout) {
+        return Unchecked.<@Nullable Message>get(() -> consumer.receive(timeout));
+    }
+
+    @Override
+    public @Nullable Message receiveNoWait() {
+        return receive(JmsConsumer.NO_WAIT);
+    }
+
+    @Override
+    public <T> @Nullable T receiveBody(Class<T> type) {
+        return receiveBody(type, 0);
+    }
+
+    @Override
+    public <T> @Nullable T receiveBody(Class<T> type, long timeout) {
+        return Unchecked.<@Nullable T>get(() -> consumer.receiveBody(type, timeout));
+    }
+
+    @Override
+    public <T> @Nullable T receiveBodyNoWait(Class<T> type) {
+        return receiveBody(type, JmsConsumer.NO_WAIT);
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

@@ -1,0 +1,20 @@
+package io.saddlebag.internal.jms.message;
+
+import io.saddlebag.internal.jms.SettleableMessage;
+import jakarta.jms.JMSException;
+import org.jspecify.annotations.Nullable;
+
+/** A received message's tie to its session. Only a session that settles messages one by one overrides the defaults. */
+public interface Receipt extends SettleableMessage {
+    /** Does what {@code Message.acknowledge()} means in the session's mode. */
+    void acknowledge() throws JMSException;
+
+    @Override
+    default void done() {}
+
+    @Override
+    default void failed(Throwable cause, @Nullable String routeId) {}
+
+    @Override
+    default void release() {}
+}

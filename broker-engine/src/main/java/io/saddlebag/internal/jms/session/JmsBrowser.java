@@ -1,0 +1,84 @@
+package io.saddlebag.internal.jms.session;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.jms.message.JmsDestination;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import java.util.Enumeration;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** Each enumeration starts at the head of the queue and reads it as it goes, so it needs no more memory for a deep one. */
+final class JmsBrowser implements QueueBrowser {
+    private final SessionCore session;
+    private final JmsDestination queue;
+    private final @Nullable String selector;
+    private volatile boolean closed;
+
+    JmsBrowser(SessionCore session, JmsDestination queue, @Nullable String selector) throws JMSException {
+        this.session = session;
+        this.queue = queue;
+        this.selector = selector;
+        // A wrong queue or selector is to be refused now.
+        browse();
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        checkOpen();
+        return Domain.asQueue(queue);
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        checkOpen();
+        return selector;
+    }
+
+    @Override
+    public Enumeration<Message> getEnumeration() throws JMSException {
+        checkOpen();
+        Iterator<Client.Browsed> messages = browse();
+        return new Enumeration<>() {
+            @Override
+            public boolean hasMoreElements() {
+                return !closed && messages.hasNext();
+            }
+
+            @Override
+            public Message nextElement() {
+                if (!hasMoreElements()) {
+                    throw new NoSuchElementException("There are no more messages to browse");
+                }
+                Client.Browsed next = messages.next();
+                return session.connection().messages().received(next.message(), next.deliveryCount(), false, null);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private Iterator<Client.Browsed> browse() throws JMSException {
+        try {
+            return session.client().browse(queue.address(), selector);
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    private void checkOpen() throws JMSException {
+        session.checkOpen();
+        if (closed) {
+            throw new IllegalStateException("The browser is closed");
+        }
+    }
+}

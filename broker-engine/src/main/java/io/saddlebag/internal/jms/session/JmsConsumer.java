@@ -1,0 +1,283 @@
+package io.saddlebag.internal.jms.session;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Receiver;
+import io.saddlebag.internal.client.ReceiverOptions;
+import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.jms.message.JmsDestination;
+import io.saddlebag.internal.jms.message.JmsMessage;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueReceiver;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicSubscriber;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each message from the engine at the moment the application is ready for it; nothing is fetched ahead. */
+public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
+    /** The timeout that does not wait. Zero is taken: it waits for ever. */
+    public static final long NO_WAIT = -1;
+
+    private final SessionCore session;
+    private final JmsDestination destination;
+    private final ReceiverOptions options;
+    private final Receiver receiver;
+    private final Wakeup receiveWakeup = new Wakeup();
+
+    /** Held from taking a message until it is handed over, which is what a stop or a close waits for. */
+    private final ReentrantLock delivering = new ReentrantLock();
+
+    /** Where the thread that polls waits, if any does. */
+    private volatile @Nullable Wakeup wakeup;
+
+    private volatile @Nullable MessageListener listener;
+    private volatile boolean closed;
+
+    /** Whether the engine was asked for a signal. Only the thread that polls uses it. */
+    private boolean waiting;
+
+    JmsConsumer(SessionCore session, JmsDestination destination, ReceiverOptions options) throws JMSException {
+        this.session = session;
+        this.destination = destination;
+        this.options = options;
+        try {
+            this.receiver = session.client().receiver(options, this::wake);
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    @Override
+    public @Nullable Message receive() throws JMSException {
+        return receive(0);
+    }
+
+    @Override
+    public @Nullable Message receive(long timeout) throws JMSException {
+        return (Message) take(timeout, null);
+    }
+
+    @Override
+    public @Nullable Message receiveNoWait() throws JMSException {
+        return receive(NO_WAIT);
+    }
+
+    /** What {@code JMSConsumer.receiveBody} does. */
+    public <T> @Nullable T receiveBody(Class<T> type, long timeout) throws JMSException {
+        return type.cast(take(timeout, type));
+    }
+
+    /** Gives the next message, or its body if a type is asked for. */
+    private @Nullable Object take(long timeout, @Nullable Class<?> bodyType) throws JMSException {
+        checkOpen();
+        if (listener != null) {
+            throw new IllegalStateException("A consumer that has a message listener cannot also receive()");
+        }
+        try {
+            Object taken = tryTake(false, bodyType);
+            if (taken != null || timeout < 0) {
+                return taken;
+            }
+            return await(timeout == 0 ? Wakeup.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeout), bodyType);
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    private @Nullable Object await(long nanos, @Nullable Class<?> bodyType) throws JMSException {
+        long start = System.nanoTime();
+        wakeup = receiveWakeup;
+        try {
+            while (true) {
+                receiveWakeup.clear();
+                Object taken = tryTake(true, bodyType);
+                if (taken != null) {
+                    return taken;
+                }
+                if (closed || session.isHalted()) {
+                    session.connection().checkNotLost();
+                    return null;
+                }
+                long left = nanos == Wakeup.FOREVER ? nanos : nanos - (System.nanoTime() - start);
+                if (left <= 0) {
+                    return null;
+                }
+                if (Thread.currentThread().isInterrupted()) {
+                    throw JmsErrors.causedBy(
+                            new JMSException("Interrupted while waiting for a message"), new InterruptedException());
+                }
+                receiveWakeup.await(left);
+            }
+        } finally {
+            if (listener == null) {
+                wakeup = null;
+            }
+            stopWaiting();
+        }
+    }
+
+    private @Nullable Object tryTake(boolean wait, @Nullable Class<?> bodyType) throws JMSException {
+        delivering.lock();
+        try {
+            Delivery delivery = poll(wait);
+            if (delivery == null) {
+                return null;
+            }
+            Settlement settlement = session.settlement();
+            JmsMessage message = session.open(delivery, settlement.track(delivery));
+            Object taken = bodyType == null ? message : body(message, bodyType, delivery);
+            settlement.handedOver(delivery);
+            return taken;
+        } finally {
+            delivering.unlock();
+        }
+    }
+
+    private Object body(JmsMessage message, Class<?> type, Delivery delivery) throws JMSException {
+        Object body = null;
+        try {
+            body = message.getBody(type);
+        } finally {
+            if (body == null) {
+                session.settlement().bodyRefused(delivery);
+            }
+        }
+        if (body == null) {
+            throw new MessageFormatException("The next message has no body; use receive() to take it");
+        }
+        return body;
+    }
+
+    /** Gives the listener one message if there is one. Only the session's dispatcher calls it. */
+    boolean dispatch(Dispatcher dispatcher, boolean wait) {
+        delivering.lock();
+        try {
+            MessageListener current = listener;
+            if (current == null) {
+                return false;
+            }
+            Delivery delivery = poll(wait);
+            if (delivery == null) {
+                return false;
+            }
+            dispatcher.deliver(this, current, delivery);
+            return true;
+        } finally {
+            delivering.unlock();
+            if (closed) {
+                session.forget(this);
+            }
+        }
+    }
+
+    private @Nullable Delivery poll(boolean wait) {
+        if (closed || !session.isDelivering()) {
+            stopWaiting();
+            return null;
+        }
+        Delivery delivery = receiver.poll(wait);
+        waiting = wait && delivery == null;
+        return delivery;
+    }
+
+    /** Leaves the next message to other consumers. Only the thread that polls calls it. */
+    void stopWaiting() {
+        if (waiting) {
+            waiting = false;
+            receiver.stopWaiting();
+        }
+    }
+
+    /** Returns whether a poll will follow. */
+    boolean wake() {
+        Wakeup waiter = wakeup;
+        if (waiter == null) {
+            return false;
+        }
+        waiter.raise();
+        return session.isDelivering();
+    }
+
+    void awaitDelivery() {
+        delivering.lock();
+        try {
+            // Getting the lock was the wait.
+        } finally {
+            delivering.unlock();
+        }
+    }
+
+    @Override
+    public @Nullable MessageListener getMessageListener() throws JMSException {
+        checkOpen();
+        return listener;
+    }
+
+    @Override
+    public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
+        checkOpen();
+        if (listener == null) {
+            if (this.listener != null) {
+                this.listener = null;
+                wakeup = null;
+                session.stopListening(this);
+                receiver.stopWaiting();
+            }
+        } else {
+            Dispatcher dispatcher = session.dispatcher();
+            wakeup = dispatcher.wakeup();
+            this.listener = listener;
+            dispatcher.add(this);
+        }
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        checkOpen();
+        return options.selector();
+    }
+
+    @Override
+    public boolean getNoLocal() throws JMSException {
+        checkOpen();
+        return options.noLocal();
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        checkOpen();
+        return Domain.asQueue(destination);
+    }
+
+    @Override
+    public Topic getTopic() throws JMSException {
+        checkOpen();
+        return Domain.asTopic(destination);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        wake();
+        awaitDelivery();
+        receiver.close();
+        // A listener that closes its own consumer is still running, and a stop must go on waiting for it.
+        if (!delivering.isHeldByCurrentThread()) {
+            session.forget(this);
+        }
+    }
+
+    private void checkOpen() throws JMSException {
+        session.checkOpen();
+        if (closed) {
+            throw new IllegalStateException("The consumer is closed");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+package io.saddlebag.internal.jms.session;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Failure;
+import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.jms.message.JmsMessage;
+import io.saddlebag.internal.jms.message.Receipt;
+import io.saddlebag.internal.message.IdSource;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state and life of a session, which its producers and consumers share.
+ *
+ * <p>A session ends in two steps. Once <em>halted</em> it delivers nothing more, but a listener that is still running
+ * can send and commit. When none is, it is <em>closed</em>.
+ */
+final class SessionCore {
+    private final JmsConnection connection;
+    private final Settlement settlement;
+    private final IdSource ids = new IdSource();
+    private final Set<JmsConsumer> consumers = ConcurrentHashMap.newKeySet();
+    private final Set<JmsProducer> producers = ConcurrentHashMap.newKeySet();
+
+    private volatile @Nullable Dispatcher dispatcher;
+    private volatile @Nullable AsyncSends asyncSends;
+    private volatile boolean halted;
+    private volatile boolean closed;
+
+    SessionCore(JmsConnection connection, int mode) {
+        this.connection = connection;
+        this.settlement = Settlement.of(mode, this);
+    }
+
+    JmsConnection connection() {
+        return connection;
+    }
+
+    Client client() {
+        return connection.client();
+    }
+
+    Settlement settlement() {
+        return settlement;
+    }
+
+    IdSource ids() {
+        return ids;
+    }
+
+    JmsMessage open(Delivery delivery, Receipt receipt) {
+        return connection
+                .messages()
+                .received(delivery.message(), delivery.deliveryCount(), delivery.firstOfGroup(), receipt);
+    }
+
+    synchronized Dispatcher dispatcher() {
+        Dispatcher started = dispatcher;
+        if (started == null) {
+            started = new Dispatcher(this);
+            dispatcher = started;
+            started.start();
+        }
+        return started;
+    }
+
+    synchronized AsyncSends asyncSends() {
+        AsyncSends made = asyncSends;
+        if (made == null) {
+            made = new AsyncSends();
+            asyncSends = made;
+        }
+        return made;
+    }
+
+    JmsConsumer adopt(JmsConsumer consumer) throws JMSException {
+        consumers.add(consumer);
+        if (closed) {
+            consumer.close();
+        }
+        checkOpen();
+        return consumer;
+    }
+
+    JmsProducer adopt(JmsProducer producer) throws JMSException {
+        producers.add(producer);
+        if (closed) {
+            producer.abort();
+        }
+        checkOpen();
+        return producer;
+    }
+
+    void forget(JmsConsumer consumer) {
+        consumers.remove(consumer);
+        stopListening(consumer);
+    }
+
+    void forget(JmsProducer producer) {
+        producers.remove(producer);
+    }
+
+    void stopListening(JmsConsumer consumer) {
+        Dispatcher running = dispatcher;
+        if (running != null) {
+            running.remove(consumer);
+        }
+    }
+
+    void checkOpen() throws JMSException {
+        if (closed) {
+            throw new IllegalStateException("The session is closed");
+        }
+        connection.checkNotLost();
+    }
+
+    boolean isHalted() {
+        return halted;
+    }
+
+    boolean isDelivering() {
+        return !halted && connection.isStarted();
+    }
+
+    /** Refuses what would wait for the message listener that asks for it. */
+    void refuseFromMessageListener(String action) throws JMSException {
+        Dispatcher running = dispatcher;
+        if (running != null && running.isCallingThread()) {
+            throw new IllegalStateException("A message listener must not " + action);
+        }
+    }
+
+    /** Refuses what would wait for the completion listener that asks for it. */
+    void refuseFromCompletionListener(String action) throws JMSException {
+        AsyncSends sends = asyncSends;
+        if (sends != null && sends.isCallingThread()) {
+            throw new IllegalStateException("A completion listener must not " + action);
+        }
+    }
+
+    void awaitAsyncSends() {
+        AsyncSends sends = asyncSends;
+        if (sends != null) {
+            sends.awaitCompletion();
+        }
+    }
+
+    void commit() throws JMSException {
+        endingTransaction("commit").commit();
+    }
+
+    void rollback(Failure failure) throws JMSException {
+        try {
+            endingTransaction("roll back").rollback(failure);
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    void recover() throws JMSException {
+        checkOpen();
+        Dispatcher running = dispatcher;
+        try {
+            settlement.recover(running == null ? null : running.callersDelivery());
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    /** Has every waiting thread look again at whether it may deliver. */
+    void wakeAll() {
+        for (JmsConsumer consumer : consumers) {
+            consumer.wake();
+        }
+        Dispatcher running = dispatcher;
+        if (running != null) {
+            running.wakeup().raise();
+        }
+    }
+
+    /** Waits for the listener or receive that is handing over a message. */
+    void awaitDeliveries() {
+        for (JmsConsumer consumer : consumers) {
+            consumer.awaitDelivery();
+        }
+    }
+
+    void halt() {
+        halted = true;
+        wakeAll();
+    }
+
+    void close() throws JMSException {
+        refuseFromMessageListener("close its own session");
+        refuseFromCompletionListener("close its own session");
+        halt();
+        awaitDeliveries();
+        awaitAsyncSends();
+        closed = true;
+        // Consumers go first, or the messages given back could be kept for them.
+        for (JmsConsumer consumer : consumers) {
+            consumer.close();
+        }
+        for (JmsProducer producer : producers) {
+            producer.abort();
+        }
+        AsyncSends sends = asyncSends;
+        if (sends != null) {
+            sends.close();
+        }
+        try {
+            settlement.close();
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        } finally {
+            connection.forget(this);
+        }
+    }
+
+    private TransactedSettlement endingTransaction(String action) throws JMSException {
+        checkOpen();
+        if (asyncSends != null) {
+            refuseFromCompletionListener(action + " its own session");
+        }
+        if (!(settlement instanceof TransactedSettlement transacted)) {
+            throw new IllegalStateException("Cannot " + action + " a session that is not transacted");
+        }
+        awaitAsyncSends();
+        return transacted;
+    }
+}

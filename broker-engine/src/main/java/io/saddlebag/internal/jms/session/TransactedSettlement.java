@@ -1,0 +1,116 @@
+package io.saddlebag.internal.jms.session;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Failure;
+import io.saddlebag.internal.client.Sender;
+import io.saddlebag.internal.client.Transaction;
+import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.message.Envelope;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** {@code SESSION_TRANSACTED}: deliveries and sends take effect together at the commit. */
+final class TransactedSettlement extends BatchSettlement {
+    /** Makes a close on another thread wait for the send or commit that is under way. */
+    private final ReentrantLock inUse = new ReentrantLock();
+
+    @GuardedBy("inUse")
+    private @Nullable Transaction transaction;
+
+    TransactedSettlement(SessionCore session) {
+        super(session);
+    }
+
+    @Override
+    public void acknowledge() throws JMSException {
+        session.checkOpen();
+    }
+
+    @Override
+    void recover(@Nullable Delivery inListener) throws JMSException {
+        throw new IllegalStateException("A transacted session cannot recover(); use rollback()");
+    }
+
+    @Override
+    void send(Sender sender, Envelope message) throws JMSException {
+        inUse.lock();
+        try {
+            sender.send(message, current());
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    @Override
+    CompletableFuture<Void> sendAsync(Sender sender, Envelope message) throws JMSException {
+        inUse.lock();
+        try {
+            return sender.sendAsync(message, current());
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    void commit() throws JMSException {
+        inUse.lock();
+        try {
+            session.checkOpen();
+            List<Delivery> deliveries = takeUnsettled();
+            if (transaction == null && deliveries.isEmpty()) {
+                return;
+            }
+            Transaction ending = transaction != null ? transaction : client.begin();
+            transaction = null;
+            for (Delivery delivery : deliveries) {
+                ending.acknowledge(delivery);
+            }
+            ending.commit();
+        } catch (BrokerException e) {
+            String text = "The transaction was rolled back: " + e.getMessage();
+            throw JmsErrors.causedBy(
+                    new TransactionRolledBackException(text, e.reason().name()), e);
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    void rollback(Failure failure) {
+        discard();
+        client.retry(takeUnsettled(), failure);
+    }
+
+    @Override
+    void close() {
+        discard();
+        super.close();
+    }
+
+    @GuardedBy("inUse")
+    private Transaction current() throws JMSException {
+        session.checkOpen();
+        if (transaction == null) {
+            transaction = client.begin();
+        }
+        return transaction;
+    }
+
+    private void discard() {
+        inUse.lock();
+        try {
+            Transaction ending = transaction;
+            transaction = null;
+            if (ending != null) {
+                ending.discard();
+            }
+        } finally {
+            inUse.unlock();
+        }
+    }
+}

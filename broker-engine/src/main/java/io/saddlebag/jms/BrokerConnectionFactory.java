@@ -1,0 +1,261 @@
+package io.saddlebag.jms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.host.BrokerHost;
+import io.saddlebag.internal.host.BrokerLease;
+import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.jms.context.JmsContext;
+import io.saddlebag.internal.jms.context.Unchecked;
+import io.saddlebag.internal.jms.message.Messages;
+import io.saddlebag.internal.jms.session.Domain;
+import io.saddlebag.internal.jms.session.JmsConnection;
+import io.saddlebag.internal.url.VmUrl;
+import jakarta.jms.Connection;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueConnectionFactory;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicConnectionFactory;
+import java.io.Serializable;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects Jakarta Messaging code to a broker in this JVM.
+ *
+ * <p>The URL, {@code vm://NAME?options}, is resolved at the first connection: the factory joins the broker of that name,
+ * or creates it. A broker created in this way runs until all the factories that use it are {@linkplain #close() closed}.
+ * Connections end when their broker stops; the factory does not, and connects again once the broker has restarted.
+ *
+ * <p>A property set here beats the {@code jms.} option of the same name in the URL, and applies to the connections made
+ * afterwards. Thread-safe.
+ */
+public final class BrokerConnectionFactory
+        implements QueueConnectionFactory, TopicConnectionFactory, Serializable, AutoCloseable {
+    private static final long serialVersionUID = 1;
+
+    private volatile String brokerURL;
+    private volatile @Nullable String clientID;
+    private volatile @Nullable String userName;
+    private volatile @Nullable String password;
+    private volatile List<String> trustedPackages = List.of();
+    private volatile boolean trustAllPackages;
+
+    /** The broker that gave this factory out, if one did. A deserialized copy finds it again by the URL. */
+    private final transient @Nullable BrokerHost owner;
+
+    @GuardedBy("this")
+    private transient @Nullable Resolved resolved;
+
+    @GuardedBy("this")
+    private transient boolean closed;
+
+    private record Resolved(VmUrl url, BrokerLease lease) {}
+
+    /** A factory for {@code vm://localhost}, until {@link #setBrokerURL} says otherwise. */
+    public BrokerConnectionFactory() {
+        this("vm://localhost");
+    }
+
+    public BrokerConnectionFactory(String brokerURL) {
+        this.brokerURL = Objects.requireNonNull(brokerURL, "brokerURL");
+        this.owner = null;
+    }
+
+    /**
+     * Not part of the public API: use {@code Broker.connectionFactory()}.
+     *
+     * @hidden
+     */
+    public BrokerConnectionFactory(BrokerHost owner) {
+        this.brokerURL = "vm://" + URLEncoder.encode(owner.name(), UTF_8).replace("+", "%20") + "?create=false";
+        this.owner = owner;
+    }
+
+    /** The URL as it was given, with any passwords that it holds. */
+    public String getBrokerURL() {
+        return brokerURL;
+    }
+
+    /** Refuses a change, with a {@link java.lang.IllegalStateException}, once the factory has its broker. */
+    public synchronized void setBrokerURL(String brokerURL) {
+        if ((owner != null || resolved != null) && !brokerURL.equals(this.brokerURL)) {
+            throw new java.lang.IllegalStateException(
+                    "The connection factory already has its broker; make another factory for another URL");
+        }
+        this.brokerURL = Objects.requireNonNull(brokerURL, "brokerURL");
+    }
+
+    public @Nullable String getClientID() {
+        return clientID;
+    }
+
+    /** Gives each connection this client id, so only one of them can be open at a time. */
+    public void setClientID(@Nullable String clientID) {
+        this.clientID = clientID;
+    }
+
+    public @Nullable String getUserName() {
+        return userName;
+    }
+
+    /** The user of the connections that are made without one. */
+    public void setUserName(@Nullable String userName) {
+        this.userName = userName;
+    }
+
+    /** The password that goes with {@link #setUserName}. */
+    public void setPassword(@Nullable String password) {
+        this.password = password;
+    }
+
+    public List<String> getTrustedPackages() {
+        return trustedPackages;
+    }
+
+    /**
+     * Names what an {@code ObjectMessage} may deserialize besides the JDK's value and collection classes. An entry is a
+     * package, which covers those below it, or a class.
+     */
+    public void setTrustedPackages(List<String> trustedPackages) {
+        this.trustedPackages = trustedPackages.stream().map(String::strip).toList();
+    }
+
+    public boolean isTrustAllPackages() {
+        return trustAllPackages;
+    }
+
+    /** Lets an {@code ObjectMessage} deserialize any class, which lets whoever can send a message run code. */
+    public void setTrustAllPackages(boolean trustAllPackages) {
+        this.trustAllPackages = trustAllPackages;
+    }
+
+    @Override
+    public Connection createConnection() throws JMSException {
+        return createConnection(null, null);
+    }
+
+    @Override
+    public Connection createConnection(@Nullable String userName, @Nullable String password) throws JMSException {
+        return connect(userName, password, Domain.BOTH);
+    }
+
+    @Override
+    public QueueConnection createQueueConnection() throws JMSException {
+        return createQueueConnection(null, null);
+    }
+
+    @Override
+    public QueueConnection createQueueConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connect(userName, password, Domain.QUEUES);
+    }
+
+    @Override
+    public TopicConnection createTopicConnection() throws JMSException {
+        return createTopicConnection(null, null);
+    }
+
+    @Override
+    public TopicConnection createTopicConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connect(userName, password, Domain.TOPICS);
+    }
+
+    @Override
+    public JMSContext createContext() {
+        return createContext(JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(int sessionMode) {
+        return createContext(null, null, sessionMode);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String userName, @Nullable String password) {
+        return createContext(userName, password, JMSContext.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JMSContext createContext(@Nullable String userName, @Nullable String password, int sessionMode) {
+        return JmsContext.open(sessionMode, () -> connect(userName, password, Domain.BOTH));
+    }
+
+    /**
+     * Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would.
+     *
+     * @hidden
+     */
+    public <T> T unwrap(Class<T> type) {
+        return type.cast(
+                owner != null ? owner : Unchecked.get(this::resolve).lease().host());
+    }
+
+    /**
+     * Lets go of the broker for good. If a URL created it and nothing else uses it, it has stopped, and its name and
+     * directory are free, when this returns. Closing the factory that a {@code Broker} gave out does nothing.
+     */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        Resolved ending = resolved;
+        resolved = null;
+        if (ending != null) {
+            ending.lease().close();
+        }
+    }
+
+    private JmsConnection connect(@Nullable String user, @Nullable String secret, Domain domain) throws JMSException {
+        if (owner != null) {
+            return JmsConnection.open(owner, settings(user, secret, null), domain);
+        }
+        Resolved broker = resolve();
+        return JmsConnection.open(broker.lease().host(), settings(user, secret, broker.url()), domain);
+    }
+
+    private synchronized Resolved resolve() throws JMSException {
+        if (closed) {
+            throw new IllegalStateException("The connection factory is closed");
+        }
+        try {
+            if (resolved == null) {
+                VmUrl url = VmUrl.parse(brokerURL);
+                resolved = new Resolved(url, BrokerLease.acquire(url));
+            }
+            return resolved;
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        } catch (IllegalArgumentException e) {
+            throw JmsErrors.causedBy(new JMSException(e.getMessage()), e);
+        }
+    }
+
+    private JmsConnection.Settings settings(@Nullable String user, @Nullable String secret, @Nullable VmUrl url) {
+        if (user == null && secret == null) {
+            user = userName != null || url == null ? userName : url.userName().orElse(null);
+            secret = password != null || url == null ? password : url.password().orElse(null);
+        }
+        List<String> trusted = new ArrayList<>(
+                !trustedPackages.isEmpty() || url == null
+                        ? trustedPackages
+                        : url.trustedPackages().orElse(List.of()));
+        if (trustAllPackages || (url != null && url.trustAllPackages())) {
+            trusted.add(Messages.ALL_PACKAGES);
+        }
+        return new JmsConnection.Settings(
+                user,
+                secret,
+                clientID != null || url == null ? clientID : url.clientID().orElse(null),
+                url == null ? null : url.redeliveryPolicy().orElse(null),
+                trusted);
+    }
+}

@@ -1,0 +1,51 @@
+package io.saddlebag.jms;
+
+/**
+ * The message properties that schedule a message, and those that manage schedules. Names and values are ActiveMQ's,
+ * apart from {@link #AMQ_SCHEDULED_NAME} and {@link #AMQ_SCHEDULED_TIME_ZONE}, which it does not have.
+ */
+public final class ScheduledMessage {
+    /** Milliseconds until the first delivery. */
+    public static final String AMQ_SCHEDULED_DELAY = "AMQ_SCHEDULED_DELAY";
+
+    /** Milliseconds between repeats. */
+    public static final String AMQ_SCHEDULED_PERIOD = "AMQ_SCHEDULED_PERIOD";
+
+    /** How many deliveries follow the first. */
+    public static final String AMQ_SCHEDULED_REPEAT = "AMQ_SCHEDULED_REPEAT";
+
+    /** A cron expression; the message is delivered at each time that it matches. */
+    public static final String AMQ_SCHEDULED_CRON = "AMQ_SCHEDULED_CRON";
+
+    /** The time zone in which the cron expression is read, such as {@code Europe/Oslo}. */
+    public static final String AMQ_SCHEDULED_TIME_ZONE = "AMQ_SCHEDULED_TIME_ZONE";
+
+    /** A name that the sender gives the schedule, by which it can be replaced or removed. */
+    public static final String AMQ_SCHEDULED_NAME = "AMQ_SCHEDULED_NAME";
+
+    /** The id of the job, which the broker sets on each message that the job delivers. */
+    public static final String AMQ_SCHEDULED_ID = "scheduledJobId";
+
+    /** The name of the queue or topic to which management requests are sent. */
+    public static final String AMQ_SCHEDULER_MANAGEMENT_DESTINATION = "ActiveMQ.Scheduler.Management";
+
+    /** The property that says what a management request asks for. */
+    public static final String AMQ_SCHEDULER_ACTION = "AMQ_SCHEDULER_ACTION";
+
+    /** The action that sends a copy of each job's message to the request's {@code JMSReplyTo}. */
+    public static final String AMQ_SCHEDULER_ACTION_BROWSE = "BROWSE";
+
+    /** The action that removes the job with the request's {@link #AMQ_SCHEDULED_ID}. */
+    public static final String AMQ_SCHEDULER_ACTION_REMOVE = "REMOVE";
+
+    /** The action that removes all jobs, or all in a range of time. */
+    public static final String AMQ_SCHEDULER_ACTION_REMOVEALL = "REMOVEALL";
+
+    /** The start of the range of time that a request covers, in epoch milliseconds. */
+    public static final String AMQ_SCHEDULER_ACTION_START_TIME = "ACTION_START_TIME";
+
+    /** The end of the range of time that a request covers, in epoch milliseconds. */
+    public static final String AMQ_SCHEDULER_ACTION_END_TIME = "ACTION_END_TIME";
+
+    private ScheduledMessage() {}
+}
