@@ -58,6 +58,11 @@
       <artifactId>proton-j</artifactId>
       <version>0.34.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.4</version>
+    </dependency>
 
     <!-- Only the standalone server needs these, so an application that embeds the listeners does not get them. -->
     <dependency>

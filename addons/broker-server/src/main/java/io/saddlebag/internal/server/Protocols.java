@@ -1,6 +1,8 @@
 package io.saddlebag.internal.server;
 
+import io.saddlebag.internal.server.mqtt.MqttProtocol;
 import io.saddlebag.internal.server.net.Protocol;
+import io.saddlebag.internal.server.stomp.StompProtocol;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +13,8 @@ final class Protocols {
     /** New instances, which hold nothing until started. */
     static List<Protocol> all() {
         List<Protocol> all = new ArrayList<>();
+        all.add(new StompProtocol());
+        all.add(new MqttProtocol());
         return all;
     }
 }

@@ -24,7 +24,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
@@ -38,6 +40,7 @@ import org.slf4j.LoggerFactory;
 public final class Connection implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     private static final int SMALL_FRAME_BYTES = 128;
+    private static final int LAST_CALLS_SECONDS = 2;
 
     /** Is told how an asynchronous call ended. */
     @FunctionalInterface
@@ -55,6 +58,7 @@ public final class Connection implements Executor {
     private final Intake intake;
     private final Outbox outbox;
     private final Watchdog watchdog;
+    private final Outstanding calls = new Outstanding();
     private final Set<Pump> pumps = new LinkedHashSet<>();
     private final List<Runnable> waitingForRoom = new ArrayList<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -89,7 +93,7 @@ public final class Connection implements Executor {
         watchdog.start();
         channel.closeFuture().addListener(done -> {
             watchdog.stop();
-            execute(this::close);
+            execute(this::closeWhenIdle);
         });
         endpoint.newTlsEngine().ifPresent(engine -> {
             SslHandler tls = new SslHandler(engine);
@@ -207,6 +211,12 @@ public final class Connection implements Executor {
         outbox.afterWrite(task);
     }
 
+    /** Runs a task on the turn once the socket has taken all that was written, and what follows from that has run. */
+    public void whenWritten(Runnable task) {
+        write(Unpooled.EMPTY_BUFFER);
+        afterWrite(task);
+    }
+
     /** Whether the client keeps up with what is written. If not, pumps are resumed when it does. */
     public boolean isWritable() {
         return !closed && outbox.hasRoom();
@@ -226,13 +236,26 @@ public final class Connection implements Executor {
         }
         long weight = Math.max(bytes, SMALL_FRAME_BYTES);
         intake.hold(weight);
+        calls.begin();
         call.whenComplete((result, failure) -> turns.execute(() -> {
             intake.release(weight);
             guard(() -> outcome.completed(
                     failure instanceof CompletionException && failure.getCause() != null
                             ? failure.getCause()
                             : failure));
+            calls.end();
         }));
+    }
+
+    /** An outcome that runs the task on success, and otherwise ends the connection. */
+    public Outcome orFail(Runnable task) {
+        return failure -> {
+            if (failure == null) {
+                task.run();
+            } else {
+                fail(failure);
+            }
+        };
     }
 
     /** Opens a consumer. Its first delivery comes after the task in hand, so a reply written now precedes it. */
@@ -292,10 +315,21 @@ public final class Connection implements Executor {
         switch (fault.kind()) {
             case INTERNAL -> LOG.error("Closing {}", this, problem);
             case STOPPING -> LOG.debug("Closing {}: {}", this, fault.text());
-            default -> LOG.info("Closing {}: {}", this, fault.text().replaceAll("\\p{Cntrl}", "?"));
+            default -> LOG.info("Closing {}: {}", this, fault.logText());
         }
         tell(told -> told.fail(fault));
         close();
+    }
+
+    /** Stops delivering, and closes once the client's last sends are through, or have had a moment to get through. */
+    public void closeWhenIdle() {
+        List.copyOf(pumps).forEach(Pump::close);
+        if (calls.count() > 0) {
+            Future<?> limit =
+                    channel.eventLoop().schedule(() -> execute(this::close), LAST_CALLS_SECONDS, TimeUnit.SECONDS);
+            calls.whenIdle(() -> limit.cancel(false));
+        }
+        calls.whenIdle(this::close);
     }
 
     /** Frees all that the connection holds in the engine, sends what was written, and closes the socket. */
@@ -321,6 +355,7 @@ public final class Connection implements Executor {
             // Only now, so that a client that has read the last frame finds its id and its messages free.
             outbox.flush();
             onEventLoop(channel, () -> Farewell.close(channel));
+            intake.ended();
             ended.complete(null);
         }
     }

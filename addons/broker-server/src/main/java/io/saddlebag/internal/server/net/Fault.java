@@ -44,6 +44,10 @@ public final class Fault extends RuntimeException {
         return new Fault(Kind.MALFORMED, message);
     }
 
+    public static Fault frameTooLarge(int maxFrameSize) {
+        return new Fault(Kind.TOO_LARGE, "A frame is larger than wireFormat.maxFrameSize, " + maxFrameSize + " bytes");
+    }
+
     /** Classifies what a codec, a conversation or the engine threw. */
     public static Fault of(Throwable problem) {
         if (problem instanceof Fault fault) {
@@ -79,6 +83,11 @@ public final class Fault extends RuntimeException {
 
     public String text() {
         return String.valueOf(getMessage());
+    }
+
+    /** On one line, whatever of the client's it quotes. */
+    public String logText() {
+        return text().replaceAll("\\p{Cntrl}", "?");
     }
 
     /** The engine's reason, if it was the engine that refused. */

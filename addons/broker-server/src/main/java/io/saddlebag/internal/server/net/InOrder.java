@@ -3,6 +3,7 @@ package io.saddlebag.internal.server.net;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reports calls in the order they were made, whatever order they end in. Used on the connection's turn. */
@@ -45,6 +46,28 @@ public final class InOrder {
                 next.outcome.completed(next.failure);
             }
         });
+    }
+
+    /**
+     * Makes a second call on the turn, once the first has succeeded and every earlier one has been reported. The result
+     * fails if either call does, and never completes if the connection ends first.
+     */
+    public CompletableFuture<Void> thenCall(CompletableFuture<?> first, Supplier<CompletableFuture<Void>> second) {
+        CompletableFuture<Void> ready = new CompletableFuture<>();
+        CompletableFuture<Void> result = ready.thenCompose(ignored -> second.get());
+        await(first, failure -> {
+            if (failure == null) {
+                ready.complete(null);
+            } else {
+                ready.completeExceptionally(failure);
+            }
+        });
+        return result;
+    }
+
+    /** How many calls are yet to be reported. */
+    public int waiting() {
+        return steps.size();
     }
 
     /** Runs a task once every earlier call has been reported. */

@@ -22,11 +22,13 @@ final class Intake extends ChannelInboundHandlerAdapter {
 
     private static final int MAX_BYTES_BEFORE_LOGIN = 256 << 10;
     private static final int FRAME_OVERHEAD_BYTES = 256;
+    private static final long ENDED = Long.MIN_VALUE;
     private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     private final Channel channel;
     private final int maxFrameSize;
     private final LongAdder allConnections;
+    private final AtomicLong onBudget = new AtomicLong();
     private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicInteger waitingItems = new AtomicInteger();
     private volatile boolean paused;
@@ -62,8 +64,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
 
     private void checkPartialFrame() {
         if (partialBytes > maxFrameSize) {
-            throw new Fault(
-                    Fault.Kind.TOO_LARGE, "A frame is larger than wireFormat.maxFrameSize, " + maxFrameSize + " bytes");
+            throw Fault.frameTooLarge(maxFrameSize);
         }
         if (!loggedIn && partialBytes > MAX_BYTES_BEFORE_LOGIN) {
             throw new Fault(
@@ -104,7 +105,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
     void hold(long bytes) {
         waitingItems.incrementAndGet();
         waitingBytes.addAndGet(bytes);
-        allConnections.add(bytes);
+        charge(bytes);
         if (!paused && isFull(1)) {
             reconsider();
         }
@@ -113,10 +114,21 @@ final class Intake extends ChannelInboundHandlerAdapter {
     void release(long bytes) {
         waitingItems.decrementAndGet();
         waitingBytes.addAndGet(-bytes);
-        allConnections.add(-bytes);
+        charge(-bytes);
         if (paused && !isFull(2)) {
             reconsider();
         }
+    }
+
+    private void charge(long bytes) {
+        if (onBudget.getAndUpdate(now -> now == ENDED ? ENDED : now + bytes) != ENDED) {
+            allConnections.add(bytes);
+        }
+    }
+
+    /** Takes off the shared budget what is still held, since a call of a connection that has ended may never complete. */
+    void ended() {
+        allConnections.add(-onBudget.getAndSet(ENDED));
     }
 
     void loggedIn() {

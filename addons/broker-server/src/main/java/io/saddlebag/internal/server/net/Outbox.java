@@ -81,7 +81,7 @@ final class Outbox {
         channel.writeAndFlush(batch.get(last)).addListener(result -> {
             if (result.isSuccess()) {
                 written(bytes, after);
-            } else {
+            } else if (channel.isOpen()) {
                 channel.pipeline().fireExceptionCaught(result.cause());
             }
         });

@@ -66,6 +66,11 @@ public final class UriOption<T> {
                 true);
     }
 
+    public static UriOption<String> pattern(String name, String fallback, String regex, String allowed) {
+        return new UriOption<>(
+                name, fallback, allowed, text -> Optional.of(text).filter(t -> t.matches(regex)), true);
+    }
+
     /** Words between commas; none by default. */
     public static UriOption<List<String>> list(String name) {
         return new UriOption<>(

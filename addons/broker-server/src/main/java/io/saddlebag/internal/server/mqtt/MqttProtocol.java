@@ -1,0 +1,62 @@
+package io.saddlebag.internal.server.mqtt;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.mqtt.MqttDecoder;
+import io.netty.handler.codec.mqtt.MqttEncoder;
+import io.saddlebag.internal.server.net.BrokerAccess;
+import io.saddlebag.internal.server.net.Connection;
+import io.saddlebag.internal.server.net.Conversation;
+import io.saddlebag.internal.server.net.Protocol;
+import io.saddlebag.internal.server.net.UriOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** MQTT, on a socket or a WebSocket. */
+public final class MqttProtocol implements Protocol {
+    static final UriOption<Long> IN_FLIGHT = UriOption.number("transport.activeMQSubscriptionPrefetch", 100, 1, 32_767);
+    static final UriOption<Long> DEFAULT_KEEP_ALIVE = UriOption.number("transport.defaultKeepAlive", 0, 0, 65_535_000);
+    private static final int MAX_CLIENT_ID_CHARS = 1024;
+
+    private volatile @Nullable Sessions sessions;
+
+    @Override
+    public String name() {
+        return "mqtt";
+    }
+
+    @Override
+    public List<UriOption<?>> options() {
+        return List.of(
+                IN_FLIGHT,
+                DEFAULT_KEEP_ALIVE,
+                UriOption.noEffect("transport.publishDollarTopics"),
+                UriOption.noEffect("transport.subscriptionStrategy"));
+    }
+
+    @Override
+    public List<String> subprotocols() {
+        return List.of("mqtt", "mqttv3.1");
+    }
+
+    @Override
+    public void start(BrokerAccess broker) {
+        sessions = new Sessions(broker);
+    }
+
+    @Override
+    public Conversation open(ChannelPipeline pipeline, Connection connection) {
+        pipeline.addLast(
+                new MqttDecoder(connection.endpoint().maxFrameSize(), MAX_CLIENT_ID_CHARS, true), MqttEncoder.INSTANCE);
+        return new MqttConversation(connection, requireNonNull(sessions));
+    }
+
+    @Override
+    public void stop() {
+        Sessions started = sessions;
+        if (started != null) {
+            started.close();
+        }
+    }
+}

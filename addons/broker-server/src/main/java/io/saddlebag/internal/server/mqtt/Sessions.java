@@ -1,0 +1,268 @@
+package io.saddlebag.internal.server.mqtt;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.client.Sender;
+import io.saddlebag.internal.client.Transaction;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.server.net.BrokerAccess;
+import io.saddlebag.internal.server.net.Fault;
+import io.saddlebag.internal.time.Timer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All that outlives a connection: sessions, retained messages and wills that wait. Thread-safe. */
+final class Sessions {
+    private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+    private static final int MAX_LASTING_SESSIONS = 100_000;
+    private static final int STOP_SECONDS = 10;
+
+    /** Has the use of a client id until {@code gone} completes. */
+    private record Holder(Runnable evict, CompletableFuture<?> gone) {}
+
+    private record WaitingWill(Will will, Timer.Alarm alarm) {}
+
+    private final BrokerAccess broker;
+    private final Client store;
+    private final Retained retained;
+    private final Map<String, Session> sessions;
+    private final Map<String, Holder> holders = new ConcurrentHashMap<>();
+    private final Map<String, Timer.Alarm> expiries = new ConcurrentHashMap<>();
+    private final Map<String, WaitingWill> wills = new ConcurrentHashMap<>();
+
+    /** Publishes wills and ends sessions, which may wait for the disk and so must not run on the broker's timer. */
+    private final ExecutorService chores;
+
+    // Only on the thread of the chores.
+    private @Nullable Sender willSender;
+
+    Sessions(BrokerAccess broker) {
+        this.broker = broker;
+        store = broker.connectAsBroker("MQTT sessions");
+        retained = new Retained(store);
+        sessions = new ConcurrentHashMap<>(Session.loadAll(store));
+        chores = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new DefaultThreadFactory("saddlebag-" + broker.settings().name() + "-mqtt", true),
+                new ThreadPoolExecutor.DiscardPolicy());
+        for (Session session : sessions.values()) {
+            if (session.disconnectedAt == 0) {
+                session.disconnectedAt = store.now();
+            }
+            expireLater(session);
+        }
+    }
+
+    Retained retained() {
+        return retained;
+    }
+
+    /** Evicts whoever holds the client id. Once the result completes, the caller holds it until {@code gone} does. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    CompletableFuture<?> claim(String clientId, Runnable evict, CompletableFuture<?> gone) {
+        Holder holder = new Holder(evict, new CompletableFuture<Void>());
+        Holder previous = holders.put(clientId, holder);
+        CompletableFuture<?> free = previous == null ? CompletableFuture.completedFuture(null) : previous.gone();
+        CompletableFuture.allOf(free, gone).thenRun(() -> {
+            holders.remove(clientId, holder);
+            holder.gone().complete(null);
+        });
+        if (previous != null) {
+            previous.evict().run();
+        }
+        return free;
+    }
+
+    /** For the holder of the client's id: the session to go on with, if there is one. A clean start ends it instead. */
+    Optional<Session> resume(Client client, String clientId, boolean cleanStart) {
+        Session session = sessions.get(clientId);
+        Timer.Alarm expiry = expiries.remove(clientId);
+        if (expiry != null) {
+            expiry.cancel();
+        }
+        boolean ends = session != null && (cleanStart || isExpired(session));
+        WaitingWill waiting = wills.remove(clientId);
+        if (waiting != null) {
+            waiting.alarm().cancel();
+            if (ends) {
+                publish(waiting.will());
+            }
+        }
+        if (session != null && ends) {
+            end(session, client);
+            return Optional.empty();
+        }
+        return Optional.ofNullable(session);
+    }
+
+    Session create(String clientId, boolean lasting) {
+        Session session = new Session(clientId);
+        if (lasting) {
+            if (sessions.size() >= MAX_LASTING_SESSIONS) {
+                throw new BrokerException(
+                        BrokerException.Reason.NO_SPACE,
+                        "The broker keeps at most " + MAX_LASTING_SESSIONS + " MQTT sessions");
+            }
+            sessions.put(clientId, session);
+        }
+        return session;
+    }
+
+    CompletableFuture<Void> save(Session session) {
+        return session.save(store);
+    }
+
+    /** For the holder, as its connection ends and once its consumers are closed. */
+    void disconnected(Session session, Client client, @Nullable Will will) {
+        session.disconnectedAt = store.now();
+        if (will != null) {
+            publishAfter(Math.min(will.delaySeconds(), session.expirySeconds), will, session.clientId);
+        }
+        if (session.expirySeconds == 0) {
+            end(session, client);
+        } else if (session.expirySeconds != Session.NEVER_EXPIRES) {
+            expireLater(session);
+            warnOnFailure(save(session), "store the session " + session.clientId);
+        }
+    }
+
+    private void end(Session session, Client owner) {
+        session.filters.values().forEach(filter -> unsubscribe(filter, owner));
+        sessions.remove(session.clientId, session);
+        warnOnFailure(session.delete(store), "delete the session " + session.clientId);
+    }
+
+    /** Removes a filter's durable subscription, unless an operator already has. */
+    static void unsubscribe(Filter filter, Client owner) {
+        try {
+            if (filter.isDurable()) {
+                owner.unsubscribe(filter.durableName());
+            }
+        } catch (BrokerException e) {
+            if (e.reason() != BrokerException.Reason.INVALID_DESTINATION) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean isExpired(Session session) {
+        return session.disconnectedAt != 0
+                && session.expirySeconds != Session.NEVER_EXPIRES
+                && store.now() >= deadline(session);
+    }
+
+    private static long deadline(Session session) {
+        return session.disconnectedAt + session.expirySeconds * 1000;
+    }
+
+    private void expireLater(Session session) {
+        if (session.expirySeconds != Session.NEVER_EXPIRES) {
+            expiries.put(
+                    session.clientId,
+                    broker.timer().at(deadline(session), () -> chores.execute(() -> expire(session))));
+        }
+    }
+
+    private void expire(Session session) {
+        Holder holder = new Holder(() -> {}, new CompletableFuture<Void>());
+        Holder other = holders.putIfAbsent(session.clientId, holder);
+        if (other != null) {
+            // It may be the last connection, still closing.
+            warnOnFailure(
+                    other.gone().thenRunAsync(() -> expire(session), chores), "expire the session " + session.clientId);
+            return;
+        }
+        try (Client owner = broker.connectAsBroker("MQTT session expiry")) {
+            if (session.equals(sessions.get(session.clientId)) && isExpired(session)) {
+                expiries.remove(session.clientId);
+                owner.setClientId(session.clientId);
+                end(session, owner);
+            }
+        } catch (BrokerException e) {
+            LOG.warn("Could not expire the MQTT session {}: {}", session.clientId, e.getMessage());
+        } finally {
+            holders.remove(session.clientId, holder);
+            holder.gone().complete(null);
+        }
+    }
+
+    private void publishAfter(long seconds, Will will, String clientId) {
+        if (seconds == 0) {
+            publish(will);
+            return;
+        }
+        // Computed under the map's lock, so that the alarm cannot ring before its will is there.
+        wills.compute(
+                clientId,
+                (id, none) -> new WaitingWill(
+                        will, broker.timer().at(store.now() + seconds * 1000, () -> publishWaiting(clientId))));
+    }
+
+    private void publishWaiting(String clientId) {
+        WaitingWill waiting = wills.remove(clientId);
+        if (waiting != null) {
+            waiting.alarm().cancel();
+            publish(waiting.will());
+        }
+    }
+
+    /** With the broker's rights, since the client's were checked when it connected. */
+    private void publish(Will will) {
+        warnOnFailure(
+                CompletableFuture.supplyAsync(() -> send(will), chores).thenCompose(sent -> sent),
+                "publish the will to " + will.message().destination());
+    }
+
+    private CompletableFuture<Void> send(Will will) {
+        if (willSender == null) {
+            willSender = store.sender(null);
+        }
+        Envelope message = Publications.stamped(will.message().toBuilder(), will.properties(), store.now());
+        if (!Publications.isRetained(message)) {
+            return willSender.sendAsync(message);
+        }
+        Transaction transaction = store.begin();
+        return willSender
+                .sendAsync(message, transaction)
+                .thenCompose(added -> retained.commit(message, transaction))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        transaction.discard();
+                    }
+                });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void warnOnFailure(CompletableFuture<?> call, String action) {
+        call.whenComplete((done, failure) -> {
+            if (failure != null) {
+                LOG.warn("Could not {} for MQTT: {}", action, Fault.of(failure).text());
+            }
+        });
+    }
+
+    /** Wills that still wait are published now, as they are not stored. */
+    void close() {
+        expiries.values().forEach(Timer.Alarm::cancel);
+        wills.keySet().forEach(this::publishWaiting);
+        CompletableFuture.runAsync(() -> {}, chores)
+                .completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS)
+                .join();
+        chores.shutdown();
+        store.close();
+    }
+}

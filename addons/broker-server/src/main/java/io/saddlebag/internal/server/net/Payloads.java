@@ -1,0 +1,92 @@
+package io.saddlebag.internal.server.net;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.saddlebag.internal.message.Body;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Bodies and properties for the protocols that know only bytes and text. */
+public final class Payloads {
+    public static final String CONTENT_TYPE = "content-type";
+
+    private Payloads() {}
+
+    /** Text is UTF-8, a map or stream is JSON, and an object is its serialized form. Nobody may change the result. */
+    public static byte[] bytes(Body body) {
+        if (body instanceof Body.Bytes content) {
+            return content.bytes();
+        }
+        if (body instanceof Body.Text content && content.text() != null) {
+            return content.text().getBytes(StandardCharsets.UTF_8);
+        }
+        if (body instanceof Body.Serialized content && content.bytes() != null) {
+            return content.bytes();
+        }
+        return body instanceof Body.Mapped || body instanceof Body.Stream ? Json.of(body) : new byte[0];
+    }
+
+    /** The media type of what {@link #bytes} made, where it is the broker that chose the form. */
+    public static @Nullable String mediaType(Body body) {
+        if (body instanceof Body.Serialized) {
+            return "application/x-java-serialized-object";
+        }
+        return body instanceof Body.Mapped || body instanceof Body.Stream ? "application/json" : null;
+    }
+
+    /** A property's value as text, with bytes in Base64. */
+    public static String text(Object value) {
+        return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
+    }
+
+    /** Null unless the bytes are valid UTF-8. */
+    public static @Nullable String utf8(byte[] bytes) {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            return null;
+        }
+    }
+
+    private static final class Json {
+        private static final JsonFactory FACTORY = new JsonFactory();
+
+        static byte[] of(Body body) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+                if (body instanceof Body.Mapped map) {
+                    json.writeStartObject();
+                    for (Map.Entry<String, @Nullable Object> entry :
+                            map.entries().entrySet()) {
+                        json.writeFieldName(entry.getKey());
+                        write(entry.getValue(), json);
+                    }
+                    json.writeEndObject();
+                } else if (body instanceof Body.Stream stream) {
+                    json.writeStartArray();
+                    for (Object value : stream.values()) {
+                        write(value, json);
+                    }
+                    json.writeEndArray();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return bytes.toByteArray();
+        }
+
+        private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
+            json.writeObject(value instanceof Character ? value.toString() : value);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.saddlebag.internal.server.stomp;
+
+import io.netty.channel.ChannelPipeline;
+import io.saddlebag.internal.server.net.Connection;
+import io.saddlebag.internal.server.net.Conversation;
+import io.saddlebag.internal.server.net.Protocol;
+import io.saddlebag.internal.server.net.UriOption;
+import java.util.List;
+
+/** STOMP, on a socket or a WebSocket. */
+public final class StompProtocol implements Protocol {
+    static final UriOption<Double> GRACE = UriOption.factor("transport.hbGracePeriodMultiplier", 2);
+    static final UriOption<String> DEFAULT_HEART_BEAT = UriOption.pattern(
+            "transport.defaultHeartBeat", "0,0", "\\d{1,9},\\d{1,9}", "two times in milliseconds, such as 10000,0");
+
+    @Override
+    public String name() {
+        return "stomp";
+    }
+
+    @Override
+    public List<UriOption<?>> options() {
+        return List.of(GRACE, DEFAULT_HEART_BEAT, UriOption.noEffect("wireFormat.maxDataLength"));
+    }
+
+    @Override
+    public List<String> subprotocols() {
+        return List.of("v12.stomp", "v11.stomp", "v10.stomp", "stomp");
+    }
+
+    @Override
+    public Conversation open(ChannelPipeline pipeline, Connection connection) {
+        FrameEncoder encoder = new FrameEncoder();
+        pipeline.addLast(
+                new HeadDecoder(), new FrameAssembler(connection.endpoint().maxFrameSize()), encoder);
+        return new StompConversation(connection, encoder);
+    }
+}
