@@ -129,4 +129,29 @@ public final class SharedOptions {
         options.noEffect("preDispatchCheck");
         return policy.build();
     }
+
+    /** Passes over the properties of ActiveMQ's connection factory that only tune it, and refuses those that do more. */
+    public static void clientTuning(Options options) {
+        options.only("exclusiveConsumer", "false", "Add ?consumer.exclusive=true to the queue's name.");
+        options.only("useRetroactiveConsumer", "false", "Add ?consumer.retroactive=true to the topic's name.");
+        options.only("sendTimeout", "0", "Set sendFailIfNoSpaceAfterTimeout on the broker.");
+        options.noEffect("""
+                alwaysSessionAsync alwaysSyncSend auditDepth auditMaximumProducerNumber checkForDuplicates
+                clientIDPrefix closeTimeout connectionIDPrefix connectResponseTimeout consumerExpiryCheckEnabled
+                consumerFailoverRedeliveryWaitPeriod copyMessageOnSend disableTimeStampsByDefault dispatchAsync
+                maxInflatedDataSizeRatio maxThreadPoolSize messagePrioritySupported nestedMapAndListEnabled
+                objectMessageSerializationDefered optimizeAcknowledge optimizeAcknowledgeTimeOut
+                optimizedAckScheduledAckInterval optimizedMessageDispatch producerWindowSize requestTimeout
+                rmIdFromConnectionId sendAcksAsync statsEnabled strictCompliance transactedIndividualAck useAsyncSend
+                useBeanNameAsClientIdPrefix useCompression useDedicatedTaskRunner useVirtualThreadTaskRunner
+                warnAboutUnstartedConnectionTimeout watchTopicAdvisories""");
+    }
+
+    /** Passes over ActiveMQ's prefetch sizes, as a consumer in the broker's JVM has no prefetch buffer. */
+    public static void prefetchPolicy(Options options) {
+        options.only("maximumPendingMessageLimit", "0", "Set pendingMessageLimit in a policy entry.");
+        options.noEffect("""
+                all durableTopicPrefetch inputStreamPrefetch optimizeDurableTopicPrefetch queueBrowserPrefetch
+                queuePrefetch topicPrefetch""");
+    }
 }

@@ -21,23 +21,6 @@ import org.slf4j.LoggerFactory;
  * {@code broker.} describe the broker to create, and those with {@code jms.} the connections.
  */
 public final class VmUrl {
-    /** The connection factory properties of ActiveMQ's that only tune its client. */
-    public static final String CLIENT_TUNING = """
-            alwaysSessionAsync alwaysSyncSend auditDepth auditMaximumProducerNumber checkForDuplicates
-            clientIDPrefix closeTimeout connectionIDPrefix connectResponseTimeout consumerExpiryCheckEnabled
-            consumerFailoverRedeliveryWaitPeriod copyMessageOnSend disableTimeStampsByDefault dispatchAsync
-            maxInflatedDataSizeRatio maxThreadPoolSize messagePrioritySupported nestedMapAndListEnabled
-            objectMessageSerializationDefered optimizeAcknowledge optimizeAcknowledgeTimeOut
-            optimizedAckScheduledAckInterval optimizedMessageDispatch producerWindowSize requestTimeout
-            rmIdFromConnectionId sendAcksAsync statsEnabled strictCompliance transactedIndividualAck useAsyncSend
-            useBeanNameAsClientIdPrefix useCompression useDedicatedTaskRunner useVirtualThreadTaskRunner
-            warnAboutUnstartedConnectionTimeout watchTopicAdvisories""";
-
-    /** The properties of ActiveMQ's prefetch policy. A consumer in the broker's JVM has no prefetch buffer. */
-    public static final String PREFETCH_TUNING = """
-            all durableTopicPrefetch inputStreamPrefetch optimizeDurableTopicPrefetch queueBrowserPrefetch
-            queuePrefetch topicPrefetch""";
-
     private static final String BROKER = "broker.";
     private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
@@ -248,14 +231,9 @@ public final class VmUrl {
         Optional<RedeliveryPolicy> policy =
                 BrokerOptions.group(options.under("jms.redeliveryPolicy."), SharedOptions::redeliveryPolicy);
         options.refuse("brokerConfig", "Declare a <broker> in the Spring context, or use broker. options.");
-        options.only("jms.exclusiveConsumer", "false", "Add ?consumer.exclusive=true to the queue's name.");
-        options.only("jms.useRetroactiveConsumer", "false", "Add ?consumer.retroactive=true to the topic's name.");
-        options.only("jms.sendTimeout", "0", "Set sendFailIfNoSpaceAfterTimeout on the broker.");
-        options.only(
-                "jms.prefetchPolicy.maximumPendingMessageLimit", "0", "Set pendingMessageLimit in a policy entry.");
         options.noEffect("marshal async asyncQueueDepth");
-        options.under("jms.").noEffect(CLIENT_TUNING);
-        options.under("jms.prefetchPolicy.").noEffect(PREFETCH_TUNING);
+        SharedOptions.clientTuning(options.under("jms."));
+        SharedOptions.prefetchPolicy(options.under("jms.prefetchPolicy."));
         options.unread().forEach(options::refuseUnknown);
 
         List<String> news = new ArrayList<>(options.withoutEffect());

@@ -1,0 +1,192 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.ConsoleSettings;
+import io.saddlebag.config.Limit;
+import io.saddlebag.config.SystemUsage;
+import io.saddlebag.config.TlsSettings;
+import io.saddlebag.config.TransportConnector;
+import io.saddlebag.internal.store.ActiveMqData;
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.SharedOptions;
+import io.saddlebag.internal.url.Values;
+import io.saddlebag.internal.url.VmUrl;
+import java.io.FileNotFoundException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.util.ResourceUtils;
+
+/** Reads {@code <broker>}: its attributes, limits, listeners and management. Other readers take the larger parts. */
+final class BrokerReader {
+    private final Node node;
+    private final BrokerSettings.Builder broker = BrokerSettings.builder();
+
+    private BrokerReader(Node node) {
+        this.node = node;
+    }
+
+    static BrokerSettings read(Node node) {
+        return new BrokerReader(node).read();
+    }
+
+    private BrokerSettings read() {
+        if (node.isActiveMq()) {
+            broker.activeMqDefaults();
+        }
+        node.attempt(() -> node.options().text("brokerName", broker::name));
+        boolean attributesRead = node.attempt(() -> SharedOptions.broker(node.options(), broker));
+
+        node.one("systemUsage", this::systemUsage);
+        node.one("managementContext", this::managementContext);
+        node.one("sslContext", tls -> broker.tls(tls(tls)));
+        node.one("console", this::console);
+        StoreReader.read(node, broker);
+        PolicyReader.read(node, broker);
+        DestinationReader.read(node, broker);
+        PluginReader.read(node, broker);
+        node.each("transportConnectors", List.of("transportConnector"), this::connector);
+        node.each("networkConnectors", List.of(), Node::noEffect);
+        node.each("shutdownHooks", List.of(), Node::noEffect);
+        node.noEffect(
+                "ioExceptionHandler",
+                "defaultIOExceptionHandler",
+                "jDBCIOExceptionHandler",
+                "leaseLockerIOExceptionHandler");
+        node.noEffect("tempDataStore", "pListStoreImpl");
+        node.noEffect("taskRunnerFactory", "taskRunnerFactory");
+        if (!attributesRead) {
+            // The rest of them were never asked for, and are not unknown for that.
+            node.noEffectOfUnread();
+        }
+        BrokerSettings settings = broker.build();
+        if (!node.followsProblem()) {
+            refuseActiveMqData(settings);
+        }
+        return settings;
+    }
+
+    private void refuseActiveMqData(BrokerSettings settings) {
+        ActiveMqData.refuse(settings);
+        if (node.isActiveMq() && !node.has("dataDirectory") && !node.has("dataDirectoryFile")) {
+            // This file has so far kept its messages in ActiveMQ's default directory.
+            ActiveMqData.refuse(
+                    settings.toBuilder().dataDirectory(Path.of("activemq-data")).build());
+        }
+    }
+
+    private void systemUsage(Node element) {
+        SystemUsage.Builder usage = broker.build().usage().toBuilder();
+        SharedOptions.usage(element.options(), usage);
+        element.options().noEffect("name checkLimitsLogLevel");
+        element.one("memoryUsage", part -> limit(part, "percentOfJvmHeap").ifPresent(usage::memoryLimit));
+        element.one("indexUsage", part -> limit(part, "percentOfJvmHeap").ifPresent(usage::indexLimit));
+        element.one("storeUsage", part -> limit(part, "percentLimit").ifPresent(usage::storeLimit));
+        element.one("tempUsage", part -> limit(part, "percentLimit").ifPresent(usage::tempLimit));
+        element.one("jobSchedulerUsage", part -> limit(part, "percentLimit").ifPresent(usage::jobSchedulerLimit));
+        broker.usage(usage.build());
+    }
+
+    private static Optional<Limit> limit(Node element, String percentName) {
+        Options options = element.options();
+        options.noEffect("name percentUsageMinDelta pollingTime");
+        String size = options.text("limit");
+        String percent = options.text(percentName);
+        String total = options.text("total");
+        if (percent != null) {
+            options.noEffect("limit");
+            Limit share = Values.limit(percentName, percent.endsWith("%") ? percent : percent + "%");
+            return Optional.of(total == null ? share : Limit.bytes(share.resolve(Values.size("total", total))));
+        }
+        options.noEffect("total");
+        // ActiveMQ writes 0 for no limit.
+        return Optional.ofNullable(size)
+                .map(text -> text.strip().equals("0") ? Limit.percent(100) : Values.limit("limit", text));
+    }
+
+    private void managementContext(Node element) {
+        Options options = element.options();
+        options.text("jmxDomainName", broker::jmxDomain);
+        options.only(
+                "createConnector", "false", "Open remote JMX with the JVM's com.sun.management.jmxremote properties.");
+        options.noEffect("""
+                allowRemoteAddressInMBeanNames brokerName connectorHost connectorPath connectorPort createMBeanServer
+                findTigerMbeanServer rmiServerPort suppressMBean useMBeanServer""");
+    }
+
+    private void console(Node element) {
+        ConsoleSettings.Builder console = ConsoleSettings.builder();
+        element.options().text("host", console::host);
+        element.options().integer("port", console::port);
+        element.options().bool("fallBackToFreePort", console::fallBackToFreePort);
+        element.each("users", List.of("authenticationUser"), user -> console.user(PluginReader.user(user)));
+        element.one("sslContext", tls -> console.tls(tls(tls)));
+        broker.console(console.build());
+    }
+
+    private static TlsSettings tls(Node element) {
+        Options options = element.options();
+        TlsSettings.Builder tls = TlsSettings.builder(file("keyStore", options.required("keyStore")));
+        options.text("keyStorePassword", tls::keyStorePassword);
+        options.text("keyStoreKeyPassword", tls::keyStoreKeyPassword);
+        options.text("keyStoreType", tls::keyStoreType);
+        options.text("trustStore", location -> tls.trustStore(file("trustStore", location)));
+        options.text("trustStorePassword", tls::trustStorePassword);
+        options.text("trustStoreType", tls::trustStoreType);
+        options.only("protocol", "TLS", "Choose versions with the connector's transport.enabledProtocols option.");
+        options.refuse("crlPath", "Remove revoked certificates from the trust store.");
+        options.noEffect("keyStoreAlgorithm trustStoreAlgorithm secureRandomAlgorithm");
+        return tls.build();
+    }
+
+    /** A path or, as in ActiveMQ, a file on the class path. */
+    private static Path file(String setting, String location) {
+        boolean onClassPath = location.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX);
+        if (!onClassPath && Files.exists(Values.path(setting, location))) {
+            return Values.path(setting, location);
+        }
+        try {
+            return ResourceUtils.getFile(onClassPath ? location : ResourceUtils.CLASSPATH_URL_PREFIX + location)
+                    .toPath();
+        } catch (FileNotFoundException e) {
+            throw new IllegalArgumentException(
+                    setting + " is '" + location + "', but must be a file that exists, outside any jar", e);
+        }
+    }
+
+    private void connector(Node element) {
+        Options options = element.options();
+        TransportConnector connector = SharedOptions.connector(options.text("name"), options.required("uri"));
+        options.refuse("discoveryUri", "Give clients the addresses, in a failover: URL.");
+        options.only("autoStart", "true", "Remove the connector instead.");
+        options.only("updateClusterClients", "false", "Give clients the addresses, in a failover: URL.");
+        options.only("rebalanceClusterClients", "false", "Give clients the addresses, in a failover: URL.");
+        options.noEffect("""
+                allowLinkStealing auditNetworkProducers disableAsyncDispatch displayStackTrace enableStatusMonitor
+                updateClusterClientsOnRemove updateClusterFilter warnOnRemoteClose""");
+        element.noEffect("publishedAddressPolicy", "publishedAddressPolicy");
+
+        BrokerSettings soFar = broker.build();
+        if (connector.uri().getScheme().equals("vm")) {
+            if (!VmUrl.parse(connector.uri().toString()).name().equals(soFar.name())) {
+                throw new IllegalArgumentException(
+                        "uri names another broker. This one is always reached as vm://" + soFar.name());
+            }
+            element.noEffect();
+            return;
+        }
+        // A host name has to be looked up, which is left to the connector as it starts.
+        boolean everyAddress = List.of("0.0.0.0", "[::]")
+                .contains(String.valueOf(connector.uri().getHost()));
+        if (everyAddress
+                && soFar.security().users().isEmpty()
+                && !soFar.security().anonymousAccessAllowed()) {
+            throw new IllegalArgumentException(
+                    "uri opens " + connector
+                            + " to the network, and the broker has no users. Listen on 127.0.0.1, or list users in"
+                            + " <plugins><simpleAuthenticationPlugin>, or let anyone in with <simpleAuthenticationPlugin anonymousAccessAllowed=\"true\"/>");
+        }
+        broker.connector(connector).build();
+    }
+}

@@ -1,0 +1,56 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.SharedOptions;
+import io.saddlebag.internal.url.VmUrl;
+import io.saddlebag.jms.BrokerConnectionFactory;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads {@code <connectionFactory>}. */
+final class ConnectionFactoryReader {
+    private ConnectionFactoryReader() {}
+
+    static BrokerConnectionFactory read(Node node) {
+        Options options = node.options();
+        BrokerConnectionFactory factory = new BrokerConnectionFactory(url(node));
+        options.text("userName", factory::setUserName);
+        options.text("password", factory::setPassword);
+        options.text("clientID", factory::setClientID);
+        options.bool("trustAllPackages", factory::setTrustAllPackages);
+        List<String> trusted = node.texts("trustedPackages");
+        if (!trusted.isEmpty()) {
+            factory.setTrustedPackages(trusted);
+        }
+        SharedOptions.clientTuning(options);
+        node.one("prefetchPolicy", policy -> SharedOptions.prefetchPolicy(policy.options()));
+        return factory;
+    }
+
+    /** The factory takes its redelivery settings from its URL, so they are added there. */
+    private static String url(Node node) {
+        StringBuilder url =
+                new StringBuilder(Objects.requireNonNullElse(node.options().text("brokerURL"), "vm://localhost")
+                        .strip());
+        node.options().bool("nonBlockingRedelivery", on -> append(url, "jms.nonBlockingRedelivery=" + on));
+        node.one("redeliveryPolicy", policy -> {
+            List<String> given = policy.options().unread();
+            SharedOptions.redeliveryPolicy(policy.options());
+            for (String name : given.stream()
+                    .filter(name -> !policy.options().unread().contains(name))
+                    .toList()) {
+                append(
+                        url,
+                        "jms.redeliveryPolicy." + name + "=" + policy.options().text(name));
+            }
+        });
+        // The factory would not look at it before the first connection, when the line is no longer known.
+        VmUrl.parse(url.toString());
+        return url.toString();
+    }
+
+    private static void append(StringBuilder url, String option) {
+        boolean endsLongForm = url.indexOf("vm:(") == 0 && url.charAt(url.length() - 1) == ')';
+        url.append(endsLongForm || url.indexOf("?") < 0 ? '?' : '&').append(option);
+    }
+}

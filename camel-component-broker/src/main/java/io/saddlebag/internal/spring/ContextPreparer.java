@@ -1,0 +1,91 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.Broker;
+import io.saddlebag.jms.BrokerConnectionFactory;
+import org.apache.camel.Component;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanDefinitionVisitor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.context.EnvironmentAware;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.Resource;
+
+/** Adjusts a context that uses the namespaces, after its files are parsed and before its placeholders are resolved. */
+final class ContextPreparer implements BeanDefinitionRegistryPostProcessor, EnvironmentAware {
+    /** The attribute of a bean definition that holds the name it gets if no other bean has it. */
+    static final String WANTED_NAME = ContextPreparer.class.getName() + ".wantedName";
+
+    private static final String NAME = ContextPreparer.class.getName();
+
+    private final Resource firstFile;
+    private DirectoryDefaults directories;
+
+    private ContextPreparer(Resource firstFile) {
+        this.firstFile = firstFile;
+        this.directories = new DirectoryDefaults(firstFile, new StandardEnvironment());
+    }
+
+    static void register(BeanDefinitionRegistry registry, Resource file) {
+        if (!registry.containsBeanDefinition(NAME)) {
+            RootBeanDefinition preparer =
+                    new RootBeanDefinition(ContextPreparer.class, () -> new ContextPreparer(file));
+            RootBeanDefinition guard = new RootBeanDefinition(ActiveMqBeanGuard.class, ActiveMqBeanGuard::new);
+            preparer.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
+            guard.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
+            registry.registerBeanDefinition(NAME, preparer);
+            registry.registerBeanDefinition(ActiveMqBeanGuard.class.getName(), guard);
+        }
+    }
+
+    static DirectoryDefaults directories(ConfigurableListableBeanFactory beans) {
+        return beans.getBean(NAME, ContextPreparer.class).directories;
+    }
+
+    @Override
+    public void setEnvironment(Environment environment) {
+        directories = new DirectoryDefaults(firstFile, environment);
+    }
+
+    @Override
+    public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        BeanDefinitionVisitor withDefaults = new BeanDefinitionVisitor(directories::addTo);
+        for (String name : registry.getBeanDefinitionNames()) {
+            BeanDefinition definition = registry.getBeanDefinition(name);
+            withDefaults.visitBeanDefinition(definition);
+            if (definition.getAttribute(WANTED_NAME) instanceof String wanted
+                    && !registry.containsBeanDefinition(wanted)
+                    && !registry.isAlias(wanted)) {
+                registry.registerAlias(name, wanted);
+            }
+        }
+    }
+
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        // Otherwise a bean that connects as it starts would create a default broker under the declared one's name.
+        beans.addBeanPostProcessor(new BeanPostProcessor() {
+            @Override
+            public Object postProcessBeforeInitialization(Object bean, String name) {
+                if (bean instanceof BrokerConnectionFactory || bean instanceof Component) {
+                    startBrokers(beans, name);
+                }
+                return bean;
+            }
+        });
+    }
+
+    /** Starts the declared brokers, and has them outlive the bean that needs them. */
+    static void startBrokers(ConfigurableListableBeanFactory beans, String dependent) {
+        for (String name : beans.getBeanNamesForType(Broker.class, true, false)) {
+            if (!beans.isCurrentlyInCreation(name)) {
+                beans.getBean(name);
+                beans.registerDependentBean(name, dependent);
+            }
+        }
+    }
+}

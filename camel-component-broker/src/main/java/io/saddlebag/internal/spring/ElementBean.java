@@ -1,0 +1,111 @@
+package io.saddlebag.internal.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saddlebag.Broker;
+import io.saddlebag.internal.jms.message.JmsDestination;
+import io.saddlebag.jms.BrokerConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.Topic;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.BeanNameAware;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** Makes the bean that an element stands for, and closes it with the context. */
+final class ElementBean
+        implements FactoryBean<Object>, BeanFactoryAware, BeanNameAware, InitializingBean, DisposableBean {
+    private static final Logger LOG = LoggerFactory.getLogger(ElementBean.class);
+
+    private final Fragment fragment;
+    private final Class<?> type;
+    private String beanName = "";
+    private @Nullable ConfigurableListableBeanFactory beans;
+    private @Nullable Object product;
+
+    ElementBean(Fragment fragment) {
+        this.fragment = fragment;
+        this.type = typeOf(fragment.element().getLocalName());
+    }
+
+    /** Most elements are only parts of a {@code <broker>} that refers to them. */
+    static Class<?> typeOf(String element) {
+        return switch (element) {
+            case "broker" -> Broker.class;
+            case "connectionFactory" -> BrokerConnectionFactory.class;
+            case "queue" -> Queue.class;
+            case "topic" -> Topic.class;
+            default -> Fragment.class;
+        };
+    }
+
+    Fragment fragment() {
+        return fragment;
+    }
+
+    @Override
+    public void setBeanName(String beanName) {
+        this.beanName = beanName;
+    }
+
+    @Override
+    public void setBeanFactory(BeanFactory beans) {
+        this.beans = (ConfigurableListableBeanFactory) beans;
+    }
+
+    @Override
+    public void afterPropertiesSet() throws JMSException {
+        Reading reading = new Reading(requireNonNull(beans), beanName);
+        if (type == Broker.class) {
+            DeclaredBroker declared = DeclaredBroker.read(reading, fragment);
+            logWithoutEffect(reading);
+            Broker broker = Broker.builder().settings(declared.settings()).build();
+            if (declared.start()) {
+                broker.start();
+            }
+            product = broker;
+        } else if (type == BrokerConnectionFactory.class) {
+            product = reading.read(fragment.element(), ConnectionFactoryReader::read);
+            logWithoutEffect(reading);
+            ContextPreparer.startBrokers(beans, beanName);
+        } else if (type == Fragment.class) {
+            product = fragment;
+        } else {
+            String name = reading.read(fragment.element(), DestinationReader::physicalName);
+            product = type == Queue.class ? JmsDestination.queue(name, null) : JmsDestination.topic(name, null);
+        }
+    }
+
+    @Override
+    public @Nullable Object getObject() {
+        return product;
+    }
+
+    @Override
+    public Class<?> getObjectType() {
+        return type;
+    }
+
+    @Override
+    public void destroy() throws Exception {
+        if (product instanceof AutoCloseable closeable) {
+            closeable.close();
+        }
+    }
+
+    private void logWithoutEffect(Reading reading) {
+        if (!reading.withoutEffect().isEmpty()) {
+            LOG.info(
+                    "These settings in <{}> only tune ActiveMQ's insides, and have no effect here: {}",
+                    fragment.element().getLocalName(),
+                    String.join(", ", reading.withoutEffect()));
+        }
+    }
+}

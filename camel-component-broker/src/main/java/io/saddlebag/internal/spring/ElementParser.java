@@ -1,0 +1,80 @@
+package io.saddlebag.internal.spring;
+
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanDefinitionHolder;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.beans.factory.xml.ParserContext;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.StringUtils;
+import org.springframework.util.xml.DomUtils;
+import org.w3c.dom.Element;
+
+/** Turns an element of either namespace into a bean definition. Its settings are read later, with placeholders resolved. */
+public final class ElementParser {
+    private static final String SCHEME = "broker";
+
+    private ElementParser() {}
+
+    public static BeanDefinition parse(Element element, ParserContext context) {
+        if (element.getOwnerDocument().getDoctype() != null) {
+            context.getReaderContext()
+                    .error(
+                            "A file that configures the broker must not have a DOCTYPE or entities. Use <import> and ${...} placeholders",
+                            element);
+        }
+        Source.attach(element.getOwnerDocument(), context.getReaderContext().getResource());
+        Advice.unsupported(element.getLocalName())
+                .ifPresent(advice -> context.getReaderContext()
+                        .error(
+                                Source.locate(element, null) + ": <" + element.getLocalName() + ">: " + advice,
+                                element));
+        registerNestedBeans(element, context);
+        BeanDefinitionRegistry registry = context.getRegistry();
+        ContextPreparer.register(registry, context.getReaderContext().getResource());
+
+        RootBeanDefinition definition = definition(element);
+        definition.setResource(context.getReaderContext().getResource());
+        if (element.hasAttribute("depends-on")) {
+            definition.setDependsOn(StringUtils.tokenizeToStringArray(element.getAttribute("depends-on"), ",; "));
+        }
+        if (context.isNested()) {
+            return definition;
+        }
+        String id = element.getAttribute("id");
+        // The id "broker" is also the component's. It becomes an alias later, if no other bean has taken it.
+        boolean deferred = id.equals(SCHEME);
+        String name = id.isEmpty() || deferred ? context.getReaderContext().generateBeanName(definition) : id;
+        if (deferred) {
+            definition.setAttribute(ContextPreparer.WANTED_NAME, id);
+        }
+        registry.registerBeanDefinition(name, definition);
+        return definition;
+    }
+
+    private static RootBeanDefinition definition(Element element) {
+        Class<?> type = ElementBean.typeOf(element.getLocalName());
+        RootBeanDefinition definition = new RootBeanDefinition(ElementBean.class);
+        definition.getConstructorArgumentValues().addGenericArgumentValue(new Fragment(element));
+        definition.setAttribute(FactoryBean.OBJECT_TYPE_ATTRIBUTE, ResolvableType.forClass(type));
+        definition.setLazyInit(false);
+        return definition;
+    }
+
+    /** Makes each Spring bean inside the element, such as a data source, a bean of the context. */
+    private static void registerNestedBeans(Element parent, ParserContext context) {
+        for (Element child : DomUtils.getChildElements(parent)) {
+            if (!Node.isSpring(child, "bean")) {
+                registerNestedBeans(child, context);
+            } else if (!Advice.isActiveMqClass(child.getAttribute("class"))) {
+                BeanDefinitionHolder bean = context.getDelegate().parseBeanDefinitionElement(child);
+                if (bean != null) {
+                    bean = context.getDelegate().decorateBeanDefinitionIfRequired(child, bean);
+                    context.getRegistry().registerBeanDefinition(bean.getBeanName(), bean.getBeanDefinition());
+                    child.setUserData(Node.BEAN_NAME, bean.getBeanName(), null);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,290 @@
+package io.saddlebag.internal.spring;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.Values;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.springframework.beans.factory.xml.BeanDefinitionParserDelegate;
+import org.springframework.util.xml.DomUtils;
+import org.w3c.dom.Attr;
+import org.w3c.dom.Element;
+import org.w3c.dom.NamedNodeMap;
+
+/**
+ * An element as a reader sees it. In ActiveMQ's dialect a setting is an attribute, and a part is either a wrapper element
+ * around the part's own element or an attribute that refers to a bean, as {@code "#id"}. Whatever the reader has not
+ * asked for when it returns is reported as a problem.
+ */
+final class Node {
+    /** The key under which a nested Spring bean's element holds the bean's name. */
+    static final String BEAN_NAME = Node.class.getName() + ".beanName";
+
+    private static final String ACTIVEMQ_NAMESPACE = "http://activemq.apache.org/schema/core";
+
+    private final Reading reading;
+    private final Element element;
+    private final Map<String, String> attributes = new LinkedHashMap<>();
+    private final Options options = new Options(attributes);
+    private final Set<String> knownParts = new LinkedHashSet<>();
+
+    private Node(Reading reading, Element element) {
+        this.reading = reading;
+        this.element = element;
+    }
+
+    /** Runs the reader. Its {@link IllegalArgumentException} becomes a problem with a file and a line. */
+    static void read(Reading reading, Element element, Consumer<Node> reader) {
+        Node node = new Node(reading, element);
+        if (node.resolveAttributes() && node.attempt(() -> reader.accept(node))) {
+            node.refuseUnread();
+        }
+    }
+
+    static boolean isSpring(Element element, String name) {
+        return BeanDefinitionParserDelegate.BEANS_NAMESPACE_URI.equals(element.getNamespaceURI())
+                && name.equals(element.getLocalName());
+    }
+
+    String name() {
+        return element.getLocalName();
+    }
+
+    /** Whether the element is in ActiveMQ's namespace, and so starts from ActiveMQ's defaults. */
+    boolean isActiveMq() {
+        return ACTIVEMQ_NAMESPACE.equals(element.getNamespaceURI());
+    }
+
+    Options options() {
+        return options;
+    }
+
+    /** Runs one step of a reader. If it fails, the problem is noted and the other steps still run. */
+    @CanIgnoreReturnValue
+    boolean attempt(Runnable step) {
+        try {
+            step.run();
+            return true;
+        } catch (IllegalArgumentException e) {
+            String message = String.valueOf(e.getMessage());
+            // Messages about an attribute start with its name.
+            String attribute = message.replace("'", "").split(" ", 2)[0];
+            reading.problem(element, attributes.containsKey(attribute) ? attribute : null, message);
+            return false;
+        }
+    }
+
+    /** Whether anything read so far was refused, in which case a check of the whole would only mislead. */
+    boolean followsProblem() {
+        return reading.hasProblems();
+    }
+
+    boolean has(String part) {
+        return attributes.containsKey(part) || !wrappers(part).isEmpty();
+    }
+
+    /** Reads each element of a part, whose name must be one of the kinds. */
+    void each(String part, List<String> kinds, Consumer<Node> reader) {
+        for (Object item : items(part, kinds)) {
+            if (item instanceof Element child && kinds.contains(child.getLocalName())) {
+                read(reading, child, reader);
+            } else if (item instanceof Element child) {
+                reading.problem(child, null, Advice.forElement(child.getLocalName(), kinds));
+            } else {
+                attempt(() -> {
+                    throw new IllegalArgumentException(part + " refers to a "
+                            + item.getClass().getName() + ", but must be one of the elements " + kinds);
+                });
+            }
+        }
+    }
+
+    /** As {@link #each}, for a part that holds one element at most. */
+    void one(String part, List<String> kinds, Consumer<Node> reader) {
+        List<Node> seen = new ArrayList<>();
+        each(part, kinds, node -> {
+            seen.add(node);
+            if (seen.size() > 1) {
+                throw new IllegalArgumentException(part + " is given twice in <" + name() + ">. Keep one");
+            }
+            reader.accept(node);
+        });
+    }
+
+    /** Reads a part whose element has the part's own name, with or without the doubled wrapper. */
+    void one(String part, Consumer<Node> reader) {
+        one(part, List.of(part), reader);
+    }
+
+    /** The bean that a part refers to or holds. */
+    <T> T bean(String part, Class<T> type) {
+        List<Object> items = items(part, List.of());
+        if (items.size() != 1 || !type.isInstance(items.get(0))) {
+            throw new IllegalArgumentException(
+                    part + " must refer to one bean of type " + type.getName() + ", as in " + part + "=\"#id\"");
+        }
+        return type.cast(items.get(0));
+    }
+
+    /** The texts of a part that holds Spring {@code <value>} elements, or of an attribute with commas. */
+    List<String> texts(String part) {
+        knownParts.add(part);
+        List<String> texts = new ArrayList<>();
+        options.text(part, text -> texts.addAll(Values.list(text)));
+        for (Element wrapper : wrappers(part)) {
+            List<Element> values = contents(wrapper);
+            for (Element value : values.isEmpty() ? List.of(wrapper) : values) {
+                texts.addAll(Values.list(reading.resolve(value.getTextContent())));
+            }
+        }
+        return texts;
+    }
+
+    /** Accepts a part whose elements only tune ActiveMQ's insides. */
+    void noEffect(String part, String... kinds) {
+        each(part, List.of(kinds), Node::noEffect);
+    }
+
+    /** Accepts this element and all within it as having no effect. */
+    void noEffect() {
+        reading.noEffect("<" + name() + ">");
+        attributes.keySet().forEach(options::text);
+        DomUtils.getChildElements(element).forEach(child -> knownParts.add(partName(child)));
+    }
+
+    /** Accepts all the attributes that have not been read as having no effect. */
+    void noEffectOfUnread() {
+        options.unread().forEach(options::noEffect);
+    }
+
+    private boolean resolveAttributes() {
+        Map<String, String> raw = new LinkedHashMap<>();
+        NamedNodeMap all = element.getAttributes();
+        for (int i = 0; i < all.getLength(); i++) {
+            Attr attribute = (Attr) all.item(i);
+            String namespace = attribute.getNamespaceURI();
+            boolean ours = namespace == null || !namespace.startsWith("http://www.w3.org/");
+            if (ours && !List.of("id", "depends-on").contains(attribute.getLocalName())) {
+                raw.put(attribute.getLocalName(), attribute.getValue());
+            }
+        }
+        for (Element child : DomUtils.getChildElements(element)) {
+            if (isAttribute(child)) {
+                raw.put(
+                        partName(child),
+                        child.hasAttribute("ref") ? "#" + child.getAttribute("ref") : child.getAttribute("value"));
+            }
+        }
+        boolean resolved = true;
+        for (Map.Entry<String, String> attribute : raw.entrySet()) {
+            try {
+                attributes.put(attribute.getKey(), reading.resolve(attribute.getValue()));
+            } catch (IllegalArgumentException e) {
+                reading.problem(element, attribute.getKey(), attribute.getKey() + ": " + e.getMessage());
+                resolved = false;
+            }
+        }
+        return resolved;
+    }
+
+    private void refuseUnread() {
+        for (String attribute : options.unread()) {
+            attempt(() -> options.refuseUnknown(attribute));
+        }
+        options.withoutEffect().forEach(attribute -> reading.noEffect(name() + "." + attribute));
+        for (Element child : DomUtils.getChildElements(element)) {
+            if (!knownParts.contains(partName(child)) && !isAttribute(child) && !isSpring(child, "description")) {
+                reading.problem(child, null, Advice.forElement(partName(child), knownParts));
+            }
+        }
+        if (!DomUtils.getTextValue(element).isBlank()) {
+            reading.problem(
+                    element, null, "It holds text, where only elements belong. Is a < or a comment mark missing?");
+        }
+    }
+
+    /** The elements and the foreign beans that a part holds or refers to. */
+    private List<Object> items(String part, List<String> kinds) {
+        knownParts.add(part);
+        List<Object> items = new ArrayList<>();
+        attempt(() -> options.text(
+                part,
+                reference -> items.add(referredTo(reference.startsWith("#") ? reference.substring(1) : reference))));
+        for (Element wrapper : wrappers(part)) {
+            List<Element> contents = contents(wrapper);
+            if (kinds.contains(part) && !isSpring(wrapper, "property") && !wraps(contents, part)) {
+                items.add(wrapper);
+                continue;
+            }
+            if (!isSpring(wrapper, "property")) {
+                read(
+                        reading,
+                        wrapper,
+                        node -> DomUtils.getChildElements(wrapper)
+                                .forEach(child -> node.knownParts.add(partName(child))));
+            }
+            for (Element child : contents) {
+                addItem(child, items);
+            }
+        }
+        return items;
+    }
+
+    private void addItem(Element child, List<Object> items) {
+        try {
+            if (isSpring(child, "ref")) {
+                items.add(referredTo(child.getAttribute(child.hasAttribute("bean") ? "bean" : "local")));
+            } else if (!isSpring(child, "bean")) {
+                items.add(child);
+            } else if (child.getUserData(BEAN_NAME) instanceof String name) {
+                items.add(referredTo(name));
+            } else if (child.getAttribute("class").equals("org.apache.activemq.hooks.SpringContextHook")) {
+                reading.noEffect("SpringContextHook");
+            } else {
+                reading.problem(child, null, Advice.forClass(child.getAttribute("class")));
+            }
+        } catch (IllegalArgumentException e) {
+            reading.problem(child, null, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Object referredTo(String name) {
+        Object bean = reading.bean(name);
+        return bean instanceof Fragment fragment ? fragment.element() : bean;
+    }
+
+    private List<Element> wrappers(String part) {
+        return DomUtils.getChildElements(element).stream()
+                .filter(child -> partName(child).equals(part) && !isAttribute(child))
+                .toList();
+    }
+
+    /** A wrapper's children, with Spring's lists opened. */
+    private static List<Element> contents(Element wrapper) {
+        List<Element> contents = new ArrayList<>();
+        for (Element child : DomUtils.getChildElements(wrapper)) {
+            contents.addAll(isSpring(child, "list") || isSpring(child, "set") ? contents(child) : List.of(child));
+        }
+        return contents;
+    }
+
+    private static boolean wraps(List<Element> contents, String part) {
+        return contents.stream()
+                .anyMatch(child ->
+                        child.getLocalName().equals(part) || isSpring(child, "bean") || isSpring(child, "ref"));
+    }
+
+    /** Spring's {@code <property name="a" value="b"/>} may stand for an attribute. */
+    private static boolean isAttribute(Element child) {
+        return isSpring(child, "property") && (child.hasAttribute("value") || child.hasAttribute("ref"));
+    }
+
+    private static String partName(Element child) {
+        return isSpring(child, "property") ? child.getAttribute("name") : child.getLocalName();
+    }
+}

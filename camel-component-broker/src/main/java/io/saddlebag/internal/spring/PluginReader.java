@@ -1,0 +1,135 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.config.AuthorizationEntry;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.SecuritySettings;
+import io.saddlebag.config.TimeStamping;
+import io.saddlebag.config.User;
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.SharedOptions;
+import io.saddlebag.internal.url.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Reads {@code <plugins>}. */
+final class PluginReader {
+    private static final List<String> PLUGINS = List.of(
+            "discardingDLQBrokerPlugin",
+            "statisticsBrokerPlugin",
+            "redeliveryPlugin",
+            "timeStampingBrokerPlugin",
+            "simpleAuthenticationPlugin",
+            "authorizationPlugin",
+            "loggingBrokerPlugin",
+            "connectionDotFilePlugin",
+            "destinationDotFilePlugin",
+            "traceBrokerPathPlugin");
+
+    private final BrokerSettings.Builder broker;
+    private final SecuritySettings.Builder security = SecuritySettings.builder();
+    private final Set<String> seen = new HashSet<>();
+
+    private PluginReader(BrokerSettings.Builder broker) {
+        this.broker = broker;
+    }
+
+    static void read(Node node, BrokerSettings.Builder broker) {
+        node.each("plugins", PLUGINS, new PluginReader(broker)::plugin);
+    }
+
+    static User user(Node node) {
+        Options options = node.options();
+        return User.of(options.required("username"), options.required("password"), groups(options, "groups"));
+    }
+
+    private void plugin(Node node) {
+        if (!seen.add(node.name())) {
+            throw new IllegalArgumentException("It is given twice. Merge the two");
+        }
+        switch (node.name()) {
+            case "discardingDLQBrokerPlugin" -> broker.discardingDlq(SharedOptions.discardingDlq(node.options()));
+            case "statisticsBrokerPlugin" -> broker.statisticsPlugin(true);
+            case "redeliveryPlugin" -> redelivery(node);
+            case "timeStampingBrokerPlugin" -> timeStamping(node.options());
+            case "simpleAuthenticationPlugin" -> authentication(node);
+            case "authorizationPlugin" -> authorization(node);
+            default -> node.noEffect();
+        }
+    }
+
+    private void redelivery(Node node) {
+        String advice = "To drop such messages, give their destinations the <discarding/> dead letter strategy.";
+        node.options().only("fallbackToDeadLetter", "true", advice);
+        node.options().only("sendToDlqIfMaxRetriesExceeded", "true", advice);
+        node.one("redeliveryPolicyMap", map -> {
+            map.each(
+                    "redeliveryPolicyEntries",
+                    List.of("redeliveryPolicy"),
+                    entry -> broker.redeliveryPlugin(
+                            DestinationReader.requiredPattern(entry), SharedOptions.redeliveryPolicy(entry.options())));
+            map.one(
+                    "defaultEntry",
+                    List.of("redeliveryPolicy"),
+                    entry -> broker.redeliveryPlugin(SharedOptions.redeliveryPolicy(entry.options())));
+        });
+    }
+
+    private void timeStamping(Options options) {
+        TimeStamping.Builder plugin = TimeStamping.builder();
+        options.time("ttlCeiling", plugin::ttlCeiling);
+        options.time("zeroExpirationOverride", plugin::zeroExpirationOverride);
+        options.bool("futureOnly", plugin::futureOnly);
+        options.noEffect("processNetworkMessages");
+        broker.timeStamping(plugin.build());
+    }
+
+    private void authentication(Node node) {
+        node.options().bool("anonymousAccessAllowed", security::anonymousAccessAllowed);
+        node.options().text("anonymousUser", security::anonymousUser);
+        node.options().text("anonymousGroup", security::anonymousGroup);
+        node.each("users", List.of("authenticationUser"), user -> security.user(user(user)));
+        SecuritySettings settings = security.build();
+        // To the engine no users means no login, which is the opposite of what this element asks for.
+        if (settings.users().isEmpty() && !settings.anonymousAccessAllowed() && !node.followsProblem()) {
+            throw new IllegalArgumentException(
+                    "It lets nobody in. List <users> with <authenticationUser>, or set anonymousAccessAllowed");
+        }
+        broker.security(settings);
+    }
+
+    private void authorization(Node node) {
+        node.one("map", List.of("authorizationMap"), map -> {
+            map.options().noEffect("groupClass");
+            map.each(
+                    "authorizationEntries",
+                    List.of("authorizationEntry"),
+                    entry -> security.authorizationEntry(
+                            rights(entry, AuthorizationEntry.builder(DestinationReader.requiredPattern(entry)))));
+            map.one(
+                    "tempDestinationAuthorizationEntry",
+                    entry -> security.tempDestinationAuthorizationEntry(
+                            rights(entry, AuthorizationEntry.temporaryDestinations())));
+        });
+        SecuritySettings settings = security.build();
+        if (settings.authorizationEntries().isEmpty() && !node.followsProblem()) {
+            throw new IllegalArgumentException(
+                    "It gives nobody any rights. List them in <map><authorizationMap><authorizationEntries>");
+        }
+        broker.security(settings);
+    }
+
+    private static AuthorizationEntry rights(Node node, AuthorizationEntry.Builder entry) {
+        Options options = node.options();
+        options.noEffect("groupClass");
+        return entry.read(groups(options, "read"))
+                .write(groups(options, "write"))
+                .admin(groups(options, "admin"))
+                .build();
+    }
+
+    private static String[] groups(Options options, String name) {
+        return Values.list(Objects.requireNonNullElse(options.text(name), "")).toArray(String[]::new);
+    }
+}

@@ -1,0 +1,220 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.config.Address;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.DeadLetterStrategy;
+import io.saddlebag.config.PolicyEntry;
+import io.saddlebag.config.SubscriptionRecovery;
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.SharedOptions;
+import io.saddlebag.internal.url.Values;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads {@code <destinationPolicy>}, and the broker-wide dead letter strategy and redelivery policy. */
+final class PolicyReader {
+    private static final List<String> STRATEGIES =
+            List.of("sharedDeadLetterStrategy", "individualDeadLetterStrategy", "discarding");
+    private static final List<String> PENDING_LIMITS =
+            List.of("constantPendingMessageLimitStrategy", "prefetchRatePendingMessageLimitStrategy");
+    private static final List<String> RECOVERIES = List.of(
+            "noSubscriptionRecoveryPolicy",
+            "lastImageSubscriptionRecoveryPolicy",
+            "fixedCountSubscriptionRecoveryPolicy",
+            "timedSubscriptionRecoveryPolicy",
+            "retainedMessageSubscriptionRecoveryPolicy");
+    private static final int ACTIVEMQ_TOPIC_PREFETCH = Short.MAX_VALUE;
+
+    private final BrokerSettings.Builder broker;
+    private final boolean purgesDestinations;
+
+    private PolicyReader(Node node, BrokerSettings.Builder broker) {
+        this.broker = broker;
+        // ActiveMQ removes no destination unless its purge task is turned on as well.
+        String purgePeriod = node.options().text("schedulePeriodForDestinationPurge");
+        this.purgesDestinations = !node.isActiveMq()
+                || (purgePeriod != null && !purgePeriod.strip().equals("0"));
+    }
+
+    static void read(Node node, BrokerSettings.Builder broker) {
+        PolicyReader reader = new PolicyReader(node, broker);
+        node.one("deadLetterStrategy", STRATEGIES, strategy -> broker.deadLetterStrategy(deadLetterStrategy(strategy)));
+        node.one(
+                "redeliveryPolicy",
+                policy -> broker.redeliveryPolicy(SharedOptions.redeliveryPolicy(policy.options())));
+        node.one("destinationPolicy", List.of("policyMap"), map -> {
+            map.each(
+                    "policyEntries",
+                    List.of("policyEntry"),
+                    entry -> reader.entry(entry, DestinationReader.pattern(entry)));
+            map.one("defaultEntry", List.of("policyEntry"), entry -> {
+                entry.options().noEffect("queue topic");
+                reader.entry(entry, Optional.empty());
+            });
+        });
+    }
+
+    private void entry(Node node, Optional<Address> pattern) {
+        PolicyEntry.Builder entry = pattern.map(PolicyEntry::builder).orElseGet(PolicyEntry::defaultEntry);
+        node.one("deadLetterStrategy", STRATEGIES, strategy -> entry.deadLetterStrategy(deadLetterStrategy(strategy)));
+        node.one(
+                "redeliveryPolicy", policy -> entry.redeliveryPolicy(SharedOptions.redeliveryPolicy(policy.options())));
+        node.one("pendingMessageLimitStrategy", PENDING_LIMITS, strategy -> pendingLimit(strategy, node, entry));
+        recovery(node, entry);
+        attributes(node.options(), entry);
+        withoutCounterpart(node);
+        broker.policy(entry.build());
+    }
+
+    private void attributes(Options options, PolicyEntry.Builder entry) {
+        options.time("expireMessagesPeriod", entry::expireMessagesPeriod);
+        options.bool("prioritizedMessages", entry::prioritizedMessages);
+        options.size("memoryLimit", limit -> {
+            // ActiveMQ writes 0 for no limit of its own.
+            if (limit > 0) {
+                entry.memoryLimit(limit);
+            }
+        });
+        options.integer("cursorMemoryHighWaterMark", entry::cursorMemoryHighWaterMark);
+        options.bool("producerFlowControl", entry::producerFlowControl);
+        options.bool("sendFailIfNoSpace", entry::sendFailIfNoSpace);
+        options.timeOrNone("sendFailIfNoSpaceAfterTimeout", entry::sendFailIfNoSpaceAfterTimeout);
+        options.integer("pendingMessageLimit", entry::pendingMessageLimit);
+        options.bool("allConsumersExclusiveByDefault", entry::allConsumersExclusiveByDefault);
+        options.time("inactiveTimeoutBeforeGC", entry::inactiveTimeoutBeforeGC);
+        options.time("inactiveTimoutBeforeGC", entry::inactiveTimeoutBeforeGC);
+        options.bool("advisoryForSlowConsumers", entry::advisoryForSlowConsumers);
+        options.bool("advisoryWhenFull", entry::advisoryWhenFull);
+        if (purgesDestinations) {
+            options.bool("gcInactiveDestinations", entry::gcInactiveDestinations);
+        } else {
+            options.noEffect("gcInactiveDestinations");
+        }
+    }
+
+    private static void withoutCounterpart(Node node) {
+        Options options = node.options();
+        for (String advisory : List.of(
+                "advisoryForConsumed",
+                "advisoryForDelivery",
+                "advisoryForDiscardingMessages",
+                "advisoryForDispatched",
+                "sendAdvisoryIfNoConsumers")) {
+            options.only(advisory, "false", "That advisory is never sent. Remove it if nothing subscribes to it.");
+        }
+        options.only("allowTempDestinationStealing", "false", "A temporary destination belongs to its connection.");
+        options.only(
+                "consumersBeforeDispatchStarts",
+                "0",
+                "Delivery starts with the first consumer; pause the queue to hold it.");
+        options.only(
+                "timeBeforeDispatchStarts",
+                "0",
+                "Delivery starts with the first consumer; pause the queue to hold it.");
+        options.only("maxDestinations", "-1", "Limit who may create destinations with <authorizationPlugin>.");
+        options.only("storeUsageHighWaterMark", "100", "Lower the limit of <storeUsage> instead.");
+        options.only("useConsumerPriority", "true", "Remove consumer.priority from the consumers instead.");
+        options.noEffect("""
+                advancedMessageStatisticsEnabled advancedNetworkStatisticsEnabled advisoryForFastProducers
+                blockedProducerWarningInterval doOptimzeMessageStorage durableTopicPrefetch enableAudit
+                gcWithNetworkConsumers includeBodyForAdvisory lazyDispatch maxAuditDepth maxBrowsePageSize
+                maxExpirePageSize maxPageSize maxProducersToAudit maxQueueAuditDepth messageGroupMapFactoryType
+                minimumMessageSize optimizeMessageStoreInFlightLimit optimizedDispatch persistJMSRedelivered
+                queueBrowserPrefetch queuePrefetch reduceMemoryFootprint sendDuplicateFromStoreToDLQ
+                strictOrderDispatch topicPrefetch useCache usePrefetchExtension useTopicSubscriptionInflightStats""");
+        node.noEffect(
+                "dispatchPolicy", "roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy");
+        node.noEffect("messageEvictionStrategy", "oldestMessageEvictionStrategy");
+        node.noEffect(
+                "messageGroupMapFactory",
+                "cachedMessageGroupMapFactory",
+                "messageGroupHashBucketFactory",
+                "simpleMessageGroupMapFactory");
+        node.noEffect(
+                "networkBridgeFilterFactory",
+                "conditionalNetworkBridgeFilterFactory",
+                "defaultNetworkBridgeFilterFactory");
+        node.noEffect("pendingQueuePolicy", "storeCursor", "vmQueueCursor", "fileQueueCursor");
+        node.noEffect("pendingSubscriberPolicy", "vmCursor", "fileCursor");
+        node.noEffect(
+                "pendingDurableSubscriberPolicy",
+                "storeDurableSubscriberCursor",
+                "vmDurableCursor",
+                "fileDurableSubscriberCursor");
+        node.noEffect("slowConsumerStrategy");
+    }
+
+    private static DeadLetterStrategy deadLetterStrategy(Node node) {
+        DeadLetterStrategy.Builder strategy = switch (node.name()) {
+            case "individualDeadLetterStrategy" -> individual(node);
+            case "sharedDeadLetterStrategy" -> DeadLetterStrategy.shared();
+            default -> DeadLetterStrategy.discarding();
+        };
+        if (!node.name().equals("individualDeadLetterStrategy")) {
+            DestinationReader.destination(node, "deadLetterQueue").ifPresent(strategy::deadLetterQueue);
+        }
+        if (node.isActiveMq()) {
+            strategy.processNonPersistent(false);
+        }
+        Options options = node.options();
+        options.bool("processExpired", strategy::processExpired);
+        options.bool("processNonPersistent", strategy::processNonPersistent);
+        options.time("expiration", strategy::expiration);
+        options.integer("maxLength", strategy::maxLength);
+        options.bool("enableAudit", strategy::enableAudit);
+        options.noEffect("maxAuditDepth maxProducersToAudit");
+        return strategy.build();
+    }
+
+    private static DeadLetterStrategy.Builder individual(Node node) {
+        DeadLetterStrategy.Builder strategy = DeadLetterStrategy.individual();
+        if (node.isActiveMq()) {
+            strategy.queuePrefix("ActiveMQ.DLQ.Queue.").topicPrefix("ActiveMQ.DLQ.Topic.");
+        }
+        Options options = node.options();
+        options.text("queuePrefix", strategy::queuePrefix);
+        options.text("queueSuffix", strategy::queueSuffix);
+        options.text("topicPrefix", strategy::topicPrefix);
+        options.text("topicSuffix", strategy::topicSuffix);
+        options.bool("useQueueForQueueMessages", strategy::useQueueForQueueMessages);
+        options.bool("useQueueForTopicMessages", strategy::useQueueForTopicMessages);
+        options.bool("destinationPerDurableSubscriber", strategy::destinationPerDurableSubscriber);
+        return strategy;
+    }
+
+    private static void pendingLimit(Node strategy, Node policy, PolicyEntry.Builder entry) {
+        int prefetch = policy.options().integer("topicPrefetch", ACTIVEMQ_TOPIC_PREFETCH);
+        if (strategy.name().equals("prefetchRatePendingMessageLimitStrategy")) {
+            String multiplier = Objects.requireNonNullElse(strategy.options().text("multiplier"), "0.5");
+            entry.pendingMessageLimit(Math.max(1, (int) (prefetch * Values.decimal("multiplier", multiplier))));
+            return;
+        }
+        // In ActiveMQ -1 is no limit, and 0 keeps nothing beyond the subscriber's prefetch buffer.
+        int limit = strategy.options().integer("limit", -1);
+        entry.pendingMessageLimit(limit == -1 ? Integer.MAX_VALUE : limit == 0 ? prefetch : limit);
+    }
+
+    private static void recovery(Node node, PolicyEntry.Builder entry) {
+        SubscriptionRecovery.Builder recovery = SubscriptionRecovery.builder();
+        node.options().bool("alwaysRetroactive", recovery::alwaysRetroactive);
+        node.one("subscriptionRecoveryPolicy", RECOVERIES, policy -> {
+            Options options = policy.options();
+            switch (policy.name()) {
+                case "lastImageSubscriptionRecoveryPolicy" -> recovery.maximumSize(1);
+                case "fixedCountSubscriptionRecoveryPolicy" ->
+                    recovery.maximumSize(options.integer("maximumSize", 100));
+                case "timedSubscriptionRecoveryPolicy" -> {
+                    recovery.maximumSize(options.integer("maximumSize", Integer.MAX_VALUE))
+                            .maximumAge(Duration.ofMinutes(1));
+                    options.time("recoverDuration", recovery::maximumAge);
+                }
+                default -> recovery.maximumSize(0);
+            }
+        });
+        if (node.has("subscriptionRecoveryPolicy") || node.has("alwaysRetroactive")) {
+            entry.subscriptionRecovery(recovery.build());
+        }
+    }
+}

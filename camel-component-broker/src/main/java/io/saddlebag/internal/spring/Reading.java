@@ -1,0 +1,118 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.internal.url.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.factory.BeanDefinitionStoreException;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.Environment;
+import org.w3c.dom.Element;
+
+/** One pass over an element. It goes on after a problem, so that the user is told of all of them at once. */
+final class Reading {
+    private final ConfigurableListableBeanFactory beans;
+    private final EmbeddedValueResolver placeholders;
+    private final String beanName;
+    private final List<String> problems = new ArrayList<>();
+    private final Set<String> withoutEffect = new LinkedHashSet<>();
+
+    Reading(ConfigurableListableBeanFactory beans, String beanName) {
+        this.beans = beans;
+        this.placeholders = new EmbeddedValueResolver(beans);
+        this.beanName = beanName;
+    }
+
+    /** What the reader makes of the element; a {@link BeanDefinitionStoreException} lists the problems, if any. */
+    <T> T read(Element element, Function<Node, T> reader) {
+        List<T> result = new ArrayList<>();
+        Node.read(this, element, node -> result.add(reader.apply(node)));
+        if (!problems.isEmpty()) {
+            throw new BeanDefinitionStoreException(report(problems));
+        }
+        return result.get(0);
+    }
+
+    static String report(List<String> problems) {
+        return "The broker's configuration must change:\n  " + String.join("\n  ", problems);
+    }
+
+    void problem(Element element, @Nullable String attribute, String message) {
+        problems.add(Source.locate(element, attribute) + ": <" + element.getLocalName() + ">: " + message);
+    }
+
+    boolean hasProblems() {
+        return !problems.isEmpty();
+    }
+
+    void noEffect(String setting) {
+        withoutEffect.add(setting);
+    }
+
+    /** The settings that only tune ActiveMQ's insides, each once. */
+    List<String> withoutEffect() {
+        return List.copyOf(withoutEffect);
+    }
+
+    /** Fills in placeholders and expressions as Spring does for any bean. */
+    String resolve(String text) {
+        if (!text.contains("${activemq.")) {
+            return resolveStrictly(text);
+        }
+        try {
+            return resolveStrictly(text);
+        } catch (IllegalArgumentException unset) {
+            return resolveStrictly(ContextPreparer.directories(beans).addTo(text));
+        }
+    }
+
+    /** The bean behind a reference. One of ActiveMQ's classes is refused without being loaded. */
+    Object bean(String name) {
+        if (beans.containsBeanDefinition(name)) {
+            String type = beans.getBeanDefinition(name).getBeanClassName();
+            if (type != null && Advice.isActiveMqClass(type)) {
+                throw new IllegalArgumentException("The bean '" + name + "' cannot be used. " + Advice.forClass(type));
+            }
+        }
+        if (!beans.containsBean(name)) {
+            throw new IllegalArgumentException("There is no bean with the id '" + name + "'."
+                    + Spelling.nearest(name, List.of(beans.getBeanDefinitionNames()))
+                            .map(near -> " Did you mean '" + near + "'?")
+                            .orElse(""));
+        }
+        beans.registerDependentBean(name, beanName);
+        // A <queue> is a JMS destination to other beans, but still an element to a reader.
+        return beans.isFactoryBean(name) && beans.getBean("&" + name) instanceof ElementBean element
+                ? element.fragment()
+                : beans.getBean(name);
+    }
+
+    private String resolveStrictly(String text) {
+        String resolved;
+        try {
+            // Spring falls back on the environment only late in its start, which a broker may not wait for.
+            String filled = beans.hasEmbeddedValueResolver()
+                    ? text
+                    : beans.getBean(ConfigurableApplicationContext.ENVIRONMENT_BEAN_NAME, Environment.class)
+                            .resolvePlaceholders(text);
+            resolved = Objects.requireNonNullElse(placeholders.resolveStringValue(filled), "");
+        } catch (BeansException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+        // Without a placeholder configurer Spring leaves an unknown placeholder as it is.
+        int start = resolved.indexOf("${");
+        int end = resolved.indexOf('}', start);
+        if (start >= 0 && end > start && text.contains(resolved.substring(start, end + 1))) {
+            throw new IllegalArgumentException("The placeholder " + resolved.substring(start, end + 1)
+                    + " has no value. Define the property, or give a default as in ${name:default}");
+        }
+        return resolved;
+    }
+}

@@ -1,0 +1,169 @@
+package io.saddlebag.internal.spring;
+
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.JdbcSettings;
+import io.saddlebag.config.JournalSettings;
+import io.saddlebag.config.MultiJournalSettings;
+import io.saddlebag.internal.url.Options;
+import io.saddlebag.internal.url.SharedOptions;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads {@code <persistenceAdapter>}. */
+final class StoreReader {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreReader.class);
+    private static final List<String> STORES = List.of(
+            "kahaDB",
+            "mKahaDB",
+            "jdbcPersistenceAdapter",
+            "memoryPersistenceAdapter",
+            "levelDB",
+            "amqPersistenceAdapter",
+            "kahaPersistenceAdapter");
+    private static final String LOCK_TUNING = "lockKeepAlivePeriod useLock stopOnError";
+
+    private final BrokerSettings.Builder broker;
+
+    private StoreReader(BrokerSettings.Builder broker) {
+        this.broker = broker;
+    }
+
+    static void read(Node node, BrokerSettings.Builder broker) {
+        node.one("persistenceAdapter", STORES, new StoreReader(broker)::store);
+    }
+
+    private void store(Node node) {
+        switch (node.name()) {
+            case "kahaDB" -> broker.store(journal(node));
+            case "mKahaDB" -> journals(node);
+            case "jdbcPersistenceAdapter" -> jdbc(node);
+            case "memoryPersistenceAdapter" -> {
+                broker.persistent(false);
+                node.options().noEffect("createTransactionStore directory useExternalMessageReferences");
+            }
+            default -> broker.store(retiredStore(node));
+        }
+    }
+
+    private JournalSettings journal(Node node) {
+        Options options = node.options();
+        JournalSettings.Builder journal = JournalSettings.builder();
+        options.path("directory", journal::directory);
+        if (!options.bool("enableJournalDiskSyncs", true)) {
+            journal.journalDiskSyncStrategy(JournalSettings.SyncStrategy.NEVER);
+        }
+        SharedOptions.journal(options, journal);
+        options.only(
+                "archiveDataLogs",
+                "false",
+                "Spent segments are deleted. To keep every message, copy it with a <compositeQueue>.");
+        options.noEffect(LOCK_TUNING);
+        options.noEffect("""
+                archiveCorruptedIndex checkForCorruptJournalFiles checkpointInterval checksumJournalFiles cleanupOnStop
+                compactAcksAfterNoGC compactAcksIgnoresStoreGrowth concurrentStoreAndDispatchQueues
+                concurrentStoreAndDispatchTopics databaseLockedWaitDelay directoryArchive enableAckCompaction
+                enableIndexDiskSyncs enableIndexPageCaching enableIndexRecoveryFile enableIndexWriteAsync
+                enableSubscriptionStatistics failoverProducersAuditDepth forceRecoverIndex ignoreMissingJournalfiles
+                indexCacheSize indexDirectory indexLFUEvictionFactor indexWriteBatchSize journalMaxWriteBatchSize
+                maxAsyncJobs maxFailoverProducersToTrack preallocationScope preallocationStrategy
+                purgeRecoveredXATransactionStrategy useIndexLFRUEviction""");
+        node.one("locker", List.of("shared-file-locker"), this::locker);
+        return journal.build();
+    }
+
+    private static JournalSettings retiredStore(Node node) {
+        LOG.warn(
+                "<{}> is served by Saddlebag's journal, which cannot read that store's files. Change it to <kahaDB>.",
+                node.name());
+        JournalSettings.Builder journal = JournalSettings.builder();
+        node.options().path("directory", journal::directory);
+        node.options().size(node.name().equals("levelDB") ? "logSize" : "maxFileLength", journal::journalMaxFileLength);
+        node.noEffectOfUnread();
+        return journal.build();
+    }
+
+    private void journals(Node node) {
+        MultiJournalSettings.Builder journals = MultiJournalSettings.builder();
+        node.options().path("directory", journals::directory);
+        node.options().noEffect(LOCK_TUNING);
+        node.options().noEffect("checkForCorruption journalCleanupInterval journalMaxFileLength journalWriteBatchSize");
+        node.one("locker", List.of("shared-file-locker"), this::locker);
+        node.each("filteredPersistenceAdapters", List.of("filteredKahaDB"), filtered -> {
+            MultiJournalSettings.Entry.Builder entry = MultiJournalSettings.Entry.builder();
+            DestinationReader.pattern(filtered).ifPresent(entry::pattern);
+            filtered.options().bool("perDestination", entry::perDestination);
+            filtered.one(
+                    "persistenceAdapter",
+                    List.of("kahaDB", "levelDB"),
+                    store -> entry.journal(store.name().equals("kahaDB") ? journal(store) : retiredStore(store)));
+            journals.entry(entry.build());
+        });
+        if (!node.followsProblem()) {
+            broker.store(journals.build());
+        }
+    }
+
+    private void jdbc(Node node) {
+        Options options = node.options();
+        JdbcSettings.Builder jdbc = JdbcSettings.builder(node.bean("dataSource", DataSource.class));
+        options.text("tablePrefix", jdbc::tablePrefix);
+        options.bool("createTablesOnStartup", jdbc::createTablesOnStartup);
+        options.time("leaseDuration", jdbc::leaseDuration);
+        options.text("leaseHolderId", jdbc::leaseHolderId);
+        options.time("lockAcquireSleepInterval", broker::lockAcquireSleepInterval);
+        options.noEffect("""
+                auditRecoveryDepth changeAutoCommitAllowed cleanupPeriod dataDirectory directory enableAudit
+                lockDataSource maxAuditDepth maxProducersToAudit maxRows networkTimeout queryTimeout stopOnError
+                transactionIsolation useDatabaseLock useExternalMessageReferences useLock""");
+        statements(node, jdbc);
+        node.one("adapter", List.of("postgresql-jdbc-adapter", "h2-jdbc-adapter", "defaultJDBCAdapter"), adapter -> {
+            statements(adapter, jdbc);
+            adapter.noEffect();
+        });
+
+        Set<String> lockers = new HashSet<>();
+        node.one("locker", List.of("lease-database-locker", "database-locker", "transact-database-locker"), locker -> {
+            lockers.add(locker.name());
+            locker(locker);
+            locker.options()
+                    .noEffect("createTablesOnStartup handleStartException maxAllowableDiffFromDBTime queryTimeout");
+            if (locker.name().equals("lease-database-locker")) {
+                // ActiveMQ's lease lasts as long as a standby sleeps. Trying more often only shortens a takeover.
+                locker.options().time("lockAcquireSleepInterval", lease -> {
+                    jdbc.leaseDuration(lease);
+                    broker.lockAcquireSleepInterval(Collections.min(List.of(lease, Duration.ofSeconds(1))));
+                });
+                locker.options().text("leaseHolderId", jdbc::leaseHolderId);
+            }
+        });
+        if (node.isActiveMq() && !lockers.contains("lease-database-locker")) {
+            options.noEffect("lockKeepAlivePeriod");
+        } else {
+            options.time("lockKeepAlivePeriod", jdbc::lockKeepAlivePeriod);
+        }
+        broker.store(jdbc.build());
+        if (node.isActiveMq()) {
+            LOG.warn(
+                    "The JDBC store has tables of its own and does not read ACTIVEMQ_MSGS. Drain any messages there with the bridge route.");
+        }
+    }
+
+    private static void statements(Node node, JdbcSettings.Builder jdbc) {
+        node.one("statements", statements -> {
+            statements.options().text("tablePrefix", jdbc::tablePrefix);
+            statements.noEffectOfUnread();
+        });
+    }
+
+    private void locker(Node node) {
+        broker.standby(!node.options().bool("failIfLocked", false));
+        node.options().time("lockAcquireSleepInterval", broker::lockAcquireSleepInterval);
+        node.options().noEffect("name");
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Reads {@code <broker>} into settings. {@code ElementParser} registers beans while Spring parses; once placeholders can
+ * be resolved, a {@code Reading} walks the element as {@code Node}s, with one reader for each part of the settings.
+ */
+@NullMarked
+package io.saddlebag.internal.spring;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package io.saddlebag.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.context.support.GenericXmlApplicationContext;
+import org.springframework.core.io.FileSystemResource;
+
+/** What would change delivery, durability or security stops the start, and says where it is and what to do. */
+class RefusalTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            <destinatonPolicy/> | Did you mean 'destinationPolicy'?
+            <persistenceAdapter><kahadb/></persistenceAdapter> | Did you mean 'kahaDB'?
+            <persistenceAdapter><kahaDB/><kahaDB/></persistenceAdapter> | given twice
+            <persistenceAdapter directory='a'><kahaDB/></persistenceAdapter> | 'directory' is not a known setting
+            <persistenceAdapter><kahaDB journalMaxFileLength='lots'/></persistenceAdapter> | journalMaxFileLength is 'lots', but must be a size
+            <persistenceAdapter><kahaDB archiveDataLogs='true'/></persistenceAdapter> | Spent segments are deleted
+            <persistenceAdapter><kahaDB directory='${nowhere}'/></persistenceAdapter> | ${nowhere} has no value
+            <persistenceAdapter><replicatedLevelDB/></persistenceAdapter> | on PostgreSQL for failover
+            <persistenceAdapter><jdbcPersistenceAdapter dataSource='#db'/></persistenceAdapter> | no bean with the id 'db'
+            <networkConnectors><networkConnector uri='static:(tcp://b:1)'/></networkConnectors> | routeTemplateRef=
+            <plugins><jaasAuthenticationPlugin configuration='a'/></plugins> | <simpleAuthenticationPlugin>
+            <plugins><simpleAuthenticationPlugin/></plugins> | lets nobody in
+            <plugins><authorizationPlugin/></plugins> | gives nobody any rights
+            <plugins>statisticsBrokerPlugin</plugins> | It holds text
+            <plugins><bean xmlns='http://www.springframework.org/schema/beans' class='org.apache.activemq.plugin.StatisticsBrokerPlugin'/></plugins> | Use <statisticsBrokerPlugin>
+            <managementContext><managementContext createConnector='true'/></managementContext> | jmxremote
+            <sslContext keyStore='absent.p12'/> | must be a file that exists
+            <transportConnectors><transportConnector uri='tcp://0.0.0.0:61616'/></transportConnectors> | anonymousAccessAllowed
+            <destinations><queue physicalname='a'/></destinations> | is 'physicalname' a misspelling?
+            <destinationPolicy><policyMap><policyEntries><policyEntry queue='a' topic='b'/></policyEntries></policyMap></destinationPolicy> | Write an entry for each
+            <destinationPolicy><policyMap><defaultEntry><policyEntry><slowConsumerStrategy><abortSlowConsumerStrategy/></slowConsumerStrategy></policyEntry></defaultEntry></policyMap></destinationPolicy> | <constantPendingMessageLimitStrategy>
+            <destinationInterceptors><virtualDestinationInterceptor><virtualDestinations><compositeQueue name='a'><forwardTo><filteredDestination queue='b' selector='a ='/></forwardTo></compositeQueue></virtualDestinations></virtualDestinationInterceptor></destinationInterceptors> | selector is not valid
+            """)
+    void namesTheFileTheLineAndWhatToDo(String xml, String advice) {
+        assertThatThrownBy(() -> XmlFiles.read(XmlFiles.activeMq(directory, xml)))
+                .hasMessageContainingAll("beans.xml, line 3: ", advice);
+    }
+
+    @Test
+    void tellsOfAllProblemsAtOnceEachAtItsAttribute() {
+        Path file = XmlFiles.beans(directory, """
+                <sb:broker brokerName='a'
+                           persistant='false'
+                           useJmx='true'>
+                  <sb:systemUsage
+                      storeLimit='much'
+                      tempLimit='1gb'/>
+                  <sb:networkConnectors><sb:networkConnector/></sb:networkConnectors>
+                </sb:broker>""");
+
+        assertThatThrownBy(() -> XmlFiles.read(file))
+                .hasMessageContainingAll(
+                        "line 3: <broker>: 'persistant' is not a known setting. Did you mean 'persistent'?",
+                        "line 6: <systemUsage>: storeLimit is 'much'",
+                        "line 8: <networkConnector>: It is not supported");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            <amq:broker persistenceAdapter='#s'/><bean id='s' class='org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter'/> | Use <kahaDB>
+            <amq:broker destinationPolicy='#p'/><bean id='p' class='org.apache.activemq.broker.region.policy.PolicyMap'/> | Use <policyMap>
+            <amq:broker/><bean id='a' class='org.apache.activemq.camel.component.ActiveMQComponent'/> | io.saddlebag.camel.BrokerComponent
+            <amq:broker/><bean id='w' class='org.apache.activemq.web.WebConsolePort'/> | <console/>
+            <amq:xaConnectionFactory/> | no XA transactions
+            <amq:broker/><bean id='a' class='org.apache.camel.component.jms.JmsComponent'><property name='connectionFactory'><bean class='org.apache.activemq.ActiveMQConnectionFactory'><property name='brokerURL' value='vm://localhost'/></bean></property></bean> | io.saddlebag.jms.BrokerConnectionFactory
+            """)
+    void aBeanOfActiveMqsGetsItsReplacementNamed(String xml, String advice) {
+        assertThatThrownBy(() -> XmlFiles.read(XmlFiles.beans(directory, xml)))
+                .hasMessageContainingAll("beans.xml, line 2: ", advice);
+    }
+
+    @Test
+    void aClientOfARealActiveMqIsLeftAlone() {
+        Path file = XmlFiles.beans(
+                directory,
+                "<amq:broker/><bean class='org.apache.activemq.ActiveMQConnectionFactory'><constructor-arg value='tcp://localhost:1'/></bean>");
+
+        assertThat(XmlFiles.read(file).settings().name()).isEqualTo("localhost");
+    }
+
+    @Test
+    void anExternalEntityNeverReachesTheSettings() throws IOException {
+        Path part = Files.writeString(directory.resolve("part.xml"), "<amq:broker/>");
+        Path file = XmlFiles.beans(directory, "&part;");
+        Files.writeString(
+                file, "<!DOCTYPE beans [<!ENTITY part SYSTEM '" + part.toUri() + "'>]>\n" + Files.readString(file));
+
+        try (GenericXmlApplicationContext context = new GenericXmlApplicationContext()) {
+            context.setValidating(false);
+            assertThatThrownBy(() -> context.load(new FileSystemResource(file)))
+                    .hasMessageContaining("must not have a DOCTYPE");
+        }
+    }
+}
