@@ -3,14 +3,14 @@ package io.saddlebag.internal.admin;
 import org.slf4j.LoggerFactory;
 
 /** Logs each change with who made it. */
-final class Audit {
+public final class Audit {
     private final String actor;
 
-    Audit(String actor) {
+    public Audit(String actor) {
         this.actor = actor;
     }
 
-    void log(String change) {
+    public void log(String change) {
         // Names come from users, and must not be able to start a line of their own.
         LoggerFactory.getLogger("io.saddlebag.audit").info("{}", (actor + " " + change).replaceAll("\\p{Cntrl}", "?"));
     }

@@ -51,7 +51,7 @@ public final class BrokerHost {
     private volatile @Nullable Run run;
 
     @GuardedBy("lifecycle")
-    private List<Runnable> monitors = List.of();
+    private final Monitors monitors = new Monitors(this);
 
     @GuardedBy("lifecycle")
     private @Nullable Thread standby;
@@ -82,6 +82,7 @@ public final class BrokerHost {
             try {
                 BrokerNames.claim(this);
                 enter(BrokerState.STARTING);
+                monitors.start();
                 activateOrStandBy();
                 extensions.start(Extension.Feature.CONSOLE);
             } catch (RuntimeException | Error e) {
@@ -116,6 +117,7 @@ public final class BrokerHost {
             deactivate(
                     new BrokerException(BrokerException.Reason.UNAVAILABLE, "The broker " + name() + " has stopped"),
                     crash);
+            quietly("remove the MBeans", monitors::stop);
             BrokerNames.release(this);
             enter(BrokerState.STOPPED);
         }
@@ -141,7 +143,7 @@ public final class BrokerHost {
         run = new Run(IdSource.uniqueName(), engine, new Connections(engine), scheduler);
         try {
             scheduler.start();
-            monitors = Monitors.start(this);
+            monitors.activate();
             extensions.start(Extension.Feature.CONNECTORS);
         } catch (RuntimeException | Error e) {
             deactivate(
@@ -164,8 +166,7 @@ public final class BrokerHost {
         }
         extensions.stop(Extension.Feature.CONNECTORS);
         connectorUris.clear();
-        monitors.forEach(monitor -> quietly("stop a monitor", monitor));
-        monitors = List.of();
+        quietly("stop the monitors", monitors::deactivate);
         run = null;
         ending.connections().close(cause);
         quietly("close the store", ending.engine()::close);

@@ -1,13 +1,100 @@
 package io.saddlebag.internal.host;
 
-import java.util.List;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.internal.monitor.Advisories;
+import io.saddlebag.internal.monitor.HostControl;
+import io.saddlebag.internal.monitor.StatisticsPlugin;
+import io.saddlebag.internal.monitor.jmx.JmxMonitor;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Starts and stops what watches an active broker from inside. */
+/**
+ * Starts and stops what watches a broker from inside. No class of a monitor that is off is loaded. The host's lifecycle
+ * lock guards it.
+ */
 final class Monitors {
-    private Monitors() {}
+    private final BrokerHost host;
+    private @Nullable JmxMonitor jmx;
+    private @Nullable StatisticsPlugin statistics;
+    private @Nullable Advisories advisories;
 
-    /** Returns what stops them. The broker is active throughout. */
-    static List<Runnable> start(BrokerHost host) {
-        return List.of();
+    Monitors(BrokerHost host) {
+        this.host = host;
+    }
+
+    /** Starts what a standby has too. */
+    void start() {
+        if (host.settings().useJmx()) {
+            jmx = new JmxMonitor(host.admin(), host.settings(), Control.of(host));
+        }
+    }
+
+    void activate() {
+        BrokerSettings settings = host.settings();
+        if (jmx != null) {
+            jmx.activated();
+        }
+        if (settings.statisticsPlugin()) {
+            statistics =
+                    new StatisticsPlugin(host.admin(), host.connectAsBroker("statistics"), settings, Control.of(host));
+            host.intercept(StatisticsPlugin.PREFIX, statistics::intercept);
+        }
+        if (settings.advisorySupport()) {
+            advisories = new Advisories(host.admin(), host.connectAsBroker("advisories"), settings);
+        }
+    }
+
+    void deactivate() {
+        if (advisories != null) {
+            advisories.close();
+            advisories = null;
+        }
+        if (statistics != null) {
+            statistics.close();
+            statistics = null;
+        }
+        if (jmx != null) {
+            jmx.deactivated();
+        }
+    }
+
+    void stop() {
+        if (jmx != null) {
+            jmx.close();
+            jmx = null;
+        }
+    }
+
+    private record Control(BrokerHost host) implements HostControl {
+        /** Returns the interface, or verifying the caller would load it. */
+        static HostControl of(BrokerHost host) {
+            return new Control(host);
+        }
+
+        @Override
+        public String version() {
+            return BrokerHost.version();
+        }
+
+        @Override
+        public Map<String, URI> connectorUris() {
+            return host.connectorUris();
+        }
+
+        @Override
+        public void checkLogin(@Nullable String user, @Nullable String password) {
+            host.checkLogin(user, password);
+        }
+
+        @Override
+        public void start() {
+            host.start();
+        }
+
+        @Override
+        public void stop() {
+            host.stop();
+        }
     }
 }

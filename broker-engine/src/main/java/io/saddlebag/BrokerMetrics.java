@@ -1,0 +1,153 @@
+package io.saddlebag;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.monitor.Metric;
+import io.saddlebag.internal.monitor.Metrics;
+import io.saddlebag.internal.monitor.Refresher;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * A broker's figures as Micrometer meters, named {@code saddlebag.*}. Meters come and go with their destinations, and
+ * while the broker is not active only its state is given. It needs {@code micrometer-core} on the class path.
+ */
+public final class BrokerMetrics implements MeterBinder, AutoCloseable {
+    private final BrokerAdmin admin;
+    private final List<Binding> bindings = new CopyOnWriteArrayList<>();
+
+    public BrokerMetrics(Broker broker) {
+        admin = broker.admin();
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        Binding binding = new Binding(registry);
+        bindings.add(binding);
+        binding.refresh();
+    }
+
+    /** Removes the meters from every registry. */
+    @Override
+    public void close() {
+        bindings.forEach(Binding::close);
+        bindings.clear();
+    }
+
+    /** The meters in one registry. */
+    private final class Binding {
+        private final MeterRegistry registry;
+        private final Tags tags = Tags.of("broker", admin.brokerName());
+        private final Refresher refresher = new Refresher("saddlebag-metrics-" + admin.brokerName(), this::refresh);
+        private final List<Meter> stateMeters;
+        private final BrokerAdmin.Registration registration;
+
+        @GuardedBy("this")
+        private List<Meter> brokerMeters = List.of();
+
+        @GuardedBy("this")
+        private final Map<Address, List<Meter>> destinationMeters = new HashMap<>();
+
+        Binding(MeterRegistry registry) {
+            this.registry = registry;
+            this.stateMeters = register(Metrics.STATE, tags, () -> Optional.of(admin.state()));
+            this.registration = admin.listen(this::onEvent);
+        }
+
+        private void onEvent(BrokerEvent event) {
+            switch (event.type()) {
+                case STATE_CHANGED -> refresher.request();
+                case DESTINATION_ADDED, DESTINATION_REMOVED ->
+                    event.destination().filter(Metrics::covers).ifPresent(unused -> refresher.request());
+                default -> {}
+            }
+        }
+
+        synchronized void refresh() {
+            if (admin.state() != BrokerState.ACTIVE) {
+                removeFigures();
+                return;
+            }
+            if (brokerMeters.isEmpty()) {
+                brokerMeters = register(Metrics.BROKER, tags, () -> Optional.of(admin.figures()));
+            }
+            Set<Address> gone = new HashSet<>(destinationMeters.keySet());
+            for (DestinationFigures destination : admin.destinations()) {
+                Address address = destination.address();
+                if (!gone.remove(address) && Metrics.covers(address)) {
+                    Tags own = tags.and("destination", address.name()).and("kind", Metrics.kind(address));
+                    destinationMeters.put(
+                            address, register(Metrics.DESTINATION, own, () -> admin.destination(address)));
+                }
+            }
+            for (Address address : gone) {
+                requireNonNull(destinationMeters.remove(address)).forEach(registry::remove);
+            }
+        }
+
+        private synchronized void removeFigures() {
+            brokerMeters.forEach(registry::remove);
+            brokerMeters = List.of();
+            destinationMeters.values().forEach(meters -> meters.forEach(registry::remove));
+            destinationMeters.clear();
+        }
+
+        private <T> List<Meter> register(List<Metric<T>> metrics, Tags own, Supplier<Optional<T>> subject) {
+            return metrics.stream()
+                    .map(metric -> register(metric, own, subject))
+                    .toList();
+        }
+
+        private <T> Meter register(Metric<T> metric, Tags own, Supplier<Optional<T>> subject) {
+            // A meter holds its object weakly. The broker's listener keeps this one alive.
+            ToDoubleFunction<Binding> value = unused -> read(metric, subject);
+            if (metric.counter()) {
+                return FunctionCounter.builder(metric.name(), this, value)
+                        .tags(own)
+                        .baseUnit(metric.unit())
+                        .description(metric.description())
+                        .register(registry);
+            }
+            return Gauge.builder(metric.name(), this, value)
+                    .tags(own)
+                    .baseUnit(metric.unit())
+                    .description(metric.description())
+                    .register(registry);
+        }
+
+        void close() {
+            registration.close();
+            refresher.close();
+            removeFigures();
+            stateMeters.forEach(registry::remove);
+        }
+    }
+
+    private static <T> double read(Metric<T> metric, Supplier<Optional<T>> subject) {
+        try {
+            return subject.get().map(metric.value()::applyAsDouble).orElse(Double.NaN);
+        } catch (BrokerException stopped) {
+            return Double.NaN;
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.saddlebag.internal.monitor;
+
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.ConsumerFigures;
+import io.saddlebag.admin.Counters;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.Usage;
+import io.saddlebag.config.Address;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.internal.client.Client;
+import io.saddlebag.internal.message.Body;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.PropertyMap;
+import java.net.URI;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers requests sent to {@code ActiveMQ.Statistics.*}. Its clients cast what they read, so each field has exactly the
+ * type that ActiveMQ gives it.
+ */
+public final class StatisticsPlugin implements AutoCloseable {
+    public static final String PREFIX = "ActiveMQ.Statistics.";
+
+    private static final String BROKER = PREFIX + "Broker";
+    private static final String DESTINATION = PREFIX + "Destination";
+    private static final String SUBSCRIPTION = PREFIX + "Subscription";
+    private static final String RESET = BROKER + ".Reset";
+    private static final String END_MARKER = DESTINATION + ".List.End.With.Null";
+    private static final String FIRST_TIMESTAMP = DESTINATION + ".Include.First.Message.Timestamp";
+    private static final int BACKLOG = 1000;
+
+    private final BrokerAdmin admin;
+    private final BrokerSettings settings;
+    private final HostControl host;
+    private final Announcer announcer;
+
+    /** Takes over the client, and closes it. */
+    public StatisticsPlugin(BrokerAdmin admin, Client client, BrokerSettings settings, HostControl host) {
+        this.admin = admin.as("statistics request");
+        this.settings = settings;
+        this.host = host;
+        this.announcer = new Announcer(client, "saddlebag-statistics-" + settings.name(), BACKLOG);
+    }
+
+    /** Returns whether the message is a request. Requests are answered in order, which an end marker relies on. */
+    public boolean intercept(Envelope message) {
+        Address replyTo = message.replyTo();
+        if (replyTo == null) {
+            return false;
+        }
+        Address asked = message.destination();
+        PropertyMap options = message.properties();
+        Replies replies = new Replies(replyTo, message.correlationId());
+        if (asked.name().startsWith(DESTINATION)) {
+            boolean timestamps = options.contains(FIRST_TIMESTAMP);
+            boolean endMarker = options.contains(END_MARKER);
+            announcer.later(() -> answerDestinations(asked, timestamps, endMarker, replies));
+        } else if (asked.name().startsWith(BROKER)) {
+            boolean reset = options.contains(RESET);
+            announcer.later(() -> answerBroker(reset, replies));
+        } else if (asked.name().startsWith(SUBSCRIPTION)) {
+            announcer.later(() -> answerSubscriptions(replies));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void answerDestinations(Address asked, boolean timestamps, boolean endMarker, Replies replies) {
+        String rest = asked.name().substring(DESTINATION.length());
+        String name = rest.startsWith(".") ? rest.substring(1) : rest;
+        if (!name.isBlank()) {
+            Address pattern = Address.of(asked.kind(), name);
+            String brokerId = admin.figures().brokerId();
+            for (DestinationFigures destination : admin.destinations()) {
+                if (pattern.matches(destination.address())) {
+                    Map<String, @Nullable Object> fields =
+                            figures(brokerId, destination.counters(), destination.memory());
+                    fields.put("destinationName", destination.address().toString());
+                    if (timestamps) {
+                        fields.put(
+                                "firstMessageTimestamp",
+                                destination.headArrival().orElse(Instant.EPOCH).toEpochMilli());
+                    }
+                    replies.send(fields);
+                }
+            }
+        }
+        if (endMarker) {
+            replies.send(new LinkedHashMap<>());
+        }
+    }
+
+    private void answerBroker(boolean reset, Replies replies) {
+        if (reset) {
+            admin.resetCounters();
+        }
+        BrokerFigures broker = admin.figures();
+        Map<String, @Nullable Object> fields = figures(broker.brokerId(), broker.totals(), broker.memory());
+        putUsage(fields, "store", broker.store());
+        putUsage(fields, "temp", broker.temp());
+        fields.put("vm", "vm://" + settings.name());
+        fields.put("dataDirectory", settings.dataDirectory().toString());
+        fields.put("openwire", connector("tcp", "nio"));
+        fields.put("ssl", connector("ssl", "nio+ssl"));
+        fields.put("stomp", connector("stomp", "stomp+nio"));
+        fields.put("stomp+ssl", connector("stomp+ssl", "stomp+nio+ssl"));
+        replies.send(fields);
+    }
+
+    private void answerSubscriptions(Replies replies) {
+        String brokerId = admin.figures().brokerId();
+        for (ConsumerFigures figures : admin.consumers()) {
+            Subscriber consumer = Subscriber.of(figures, settings);
+            Map<String, @Nullable Object> fields = identity(brokerId);
+            fields.put("destinationName", figures.destination().name());
+            fields.put("clientId", consumer.clientId());
+            fields.put("connectionId", figures.connection().id());
+            fields.put("sessionId", 0L);
+            fields.put("selector", consumer.selector());
+            fields.put("enqueueCounter", consumer.enqueued());
+            fields.put("dequeueCounter", consumer.acknowledged());
+            fields.put("dispatchedCounter", consumer.dispatched());
+            fields.put("dispatchedQueueSize", consumer.inFlight());
+            fields.put("prefetchSize", figures.prefetchSize());
+            fields.put("maximumPendingMessageLimit", consumer.pendingLimit());
+            fields.put("exclusive", figures.exclusive());
+            fields.put("retroactive", figures.retroactive());
+            fields.put("slowConsumer", consumer.slow());
+            replies.send(fields);
+        }
+    }
+
+    private Map<String, @Nullable Object> identity(String brokerId) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("brokerName", settings.name());
+        fields.put("brokerId", brokerId);
+        return fields;
+    }
+
+    private Map<String, @Nullable Object> figures(String brokerId, Counters counters, Usage memory) {
+        Map<String, @Nullable Object> fields = identity(brokerId);
+        fields.put("size", counters.queueSize());
+        fields.put("enqueueCount", counters.enqueueCount());
+        fields.put("dequeueCount", counters.dequeueCount());
+        fields.put("dispatchCount", counters.dispatchCount());
+        fields.put("expiredCount", counters.expiredCount());
+        fields.put("inflightCount", counters.inFlightCount());
+        fields.put("messagesCached", 0L);
+        fields.put("averageMessageSize", counters.averageMessageSize());
+        fields.put("consumerCount", counters.consumerCount());
+        fields.put("producerCount", counters.producerCount());
+        fields.put("averageEnqueueTime", (double) counters.averageEnqueueTime().toMillis());
+        fields.put("minEnqueueTime", (double) counters.minEnqueueTime().toMillis());
+        fields.put("maxEnqueueTime", (double) counters.maxEnqueueTime().toMillis());
+        putUsage(fields, "memory", memory);
+        return fields;
+    }
+
+    private static void putUsage(Map<String, @Nullable Object> fields, String name, Usage usage) {
+        fields.put(name + "Usage", usage.used());
+        fields.put(name + "Limit", usage.limit());
+        fields.put(name + "PercentUsage", usage.percent());
+    }
+
+    private String connector(String... schemes) {
+        return host.connectorUris().values().stream()
+                .filter(uri -> List.of(schemes).contains(uri.getScheme()))
+                .map(URI::toString)
+                .findFirst()
+                .orElse("");
+    }
+
+    @Override
+    public void close() {
+        announcer.close();
+    }
+
+    /** Where the answers to one request go. */
+    private final class Replies {
+        private final Address to;
+        private final @Nullable String correlationId;
+
+        Replies(Address to, @Nullable String correlationId) {
+            this.to = to;
+            this.correlationId = correlationId;
+        }
+
+        void send(Map<String, @Nullable Object> fields) {
+            announcer.send(announcer.message(to).correlationId(correlationId).body(new Body.Mapped(fields)));
+        }
+    }
+}
