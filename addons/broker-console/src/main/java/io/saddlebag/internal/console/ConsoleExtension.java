@@ -1,0 +1,32 @@
+package io.saddlebag.internal.console;
+
+import io.saddlebag.internal.console.api.Target;
+import io.saddlebag.internal.host.BrokerHost;
+import io.saddlebag.internal.host.Extension;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the console that a broker's settings ask for. */
+public final class ConsoleExtension implements Extension {
+    private volatile @Nullable ConsoleServer server;
+
+    @Override
+    public Feature feature() {
+        return Feature.CONSOLE;
+    }
+
+    @Override
+    public void start(BrokerHost host) {
+        server = ConsoleServer.start(Target.of(host), host.settings().console().orElseThrow());
+    }
+
+    public Optional<ConsoleServer> server() {
+        return Optional.ofNullable(server);
+    }
+
+    @Override
+    public void stop() {
+        server().ifPresent(ConsoleServer::close);
+        server = null;
+    }
+}

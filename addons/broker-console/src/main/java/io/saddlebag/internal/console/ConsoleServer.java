@@ -1,0 +1,187 @@
+package io.saddlebag.internal.console;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.config.ConsoleSettings;
+import io.saddlebag.internal.console.api.FiguresApi;
+import io.saddlebag.internal.console.api.MessagesApi;
+import io.saddlebag.internal.console.api.ProbeApi;
+import io.saddlebag.internal.console.api.StructureApi;
+import io.saddlebag.internal.console.api.Target;
+import io.saddlebag.internal.console.api.TransferApi;
+import io.saddlebag.internal.console.http.Dispatcher;
+import io.saddlebag.internal.console.http.Logins;
+import io.saddlebag.internal.console.http.Routes;
+import io.saddlebag.internal.console.http.Threads;
+import io.saddlebag.internal.console.watch.Watcher;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running console. None of its threads keeps the JVM alive. */
+public final class ConsoleServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger("io.saddlebag.console");
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Each further this many destinations put a second more between samples. */
+    private static final int DESTINATIONS_A_SECOND = 2000;
+
+    private final Target target;
+    private final HttpServer server;
+    private final URI address;
+    private final Logins logins;
+    private final Watcher watcher = new Watcher();
+    private final Threads threads = new Threads(PATIENCE);
+    private final ScheduledExecutorService sampler =
+            Executors.newSingleThreadScheduledExecutor(Threads.daemon("saddlebag-console-sampler"));
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private ConsoleServer(Target target, ConsoleSettings settings, HttpServer server) {
+        this.target = target;
+        this.server = server;
+        this.address = addressOf(settings, server.getAddress());
+        this.logins = new Logins(settings.users(), InstantSource.system());
+    }
+
+    /** Starts listening, and logs the link. */
+    public static ConsoleServer start(Target target, ConsoleSettings settings) {
+        return start(target, settings, InetAddress::isLoopbackAddress);
+    }
+
+    static ConsoleServer start(Target target, ConsoleSettings settings, Predicate<InetAddress> isLoopback) {
+        HttpServer server = bind(settings);
+        ConsoleServer console = new ConsoleServer(target, settings, server);
+        console.serve(settings, isLoopback.test(server.getAddress().getAddress()));
+        LOG.info("The console of broker {} is at {}", target.name(), console.tokenLink());
+        return console;
+    }
+
+    public URI address() {
+        return address;
+    }
+
+    public String token() {
+        return logins.linkToken();
+    }
+
+    /** The token is in the fragment, which a browser sends to no server and so to no log. */
+    public URI tokenLink() {
+        return address.resolve("#token=" + token());
+    }
+
+    private void serve(ConsoleSettings settings, boolean loopback) {
+        if (!loopback && settings.tls().isEmpty()) {
+            LOG.warn(
+                    "The console listens on {} without TLS, so logins and messages cross the network unencrypted",
+                    settings.host());
+        }
+        Routes routes = new Routes();
+        Pages.addTo(routes);
+        logins.addTo(routes, loopback);
+        new FiguresApi(target, watcher).addTo(routes);
+        new MessagesApi(target).addTo(routes);
+        new TransferApi(target).addTo(routes);
+        new StructureApi(target).addTo(routes);
+        new ProbeApi(target).addTo(routes);
+        server.createContext("/", new Dispatcher(routes, logins, settings.host(), loopback));
+        server.setExecutor(threads);
+        // The JDK's accepting thread is a daemon only if the thread that starts it is.
+        CompletableFuture.runAsync(server::start, sampler).join();
+        sampler.execute(this::sampleAndRepeat);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures.
+    private void sampleAndRepeat() {
+        int destinations = 0;
+        try {
+            destinations = target.state() == BrokerState.ACTIVE ? sample() : 0;
+        } catch (RuntimeException e) {
+            LOG.debug("The console missed a sample", e);
+        }
+        if (!closed.get()) {
+            sampler.schedule(this::sampleAndRepeat, 1 + destinations / DESTINATIONS_A_SECOND, TimeUnit.SECONDS);
+        }
+    }
+
+    /** Takes one sample, and returns the number of destinations. */
+    @CanIgnoreReturnValue
+    synchronized int sample() {
+        BrokerAdmin admin = target.admin();
+        List<DestinationFigures> destinations = admin.destinations();
+        watcher.sample(admin.figures(), destinations);
+        return destinations.size();
+    }
+
+    private static HttpServer bind(ConsoleSettings settings) {
+        try {
+            InetAddress host = InetAddress.getByName(settings.host());
+            SSLContext tls = settings.tls().isPresent() ? settings.tls().get().createSslContext() : null;
+            try {
+                return listen(new InetSocketAddress(host, settings.port()), tls);
+            } catch (BindException taken) {
+                if (!settings.fallBackToFreePort()) {
+                    throw new IOException(
+                            taken.getMessage() + "; set another host or port, or fallBackToFreePort", taken);
+                }
+                HttpServer server = listen(new InetSocketAddress(host, 0), tls);
+                LOG.warn(
+                        "Port {} is taken, so the console uses port {}",
+                        settings.port(),
+                        server.getAddress().getPort());
+                return server;
+            }
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(
+                    "The console cannot listen on " + settings.host() + ":" + settings.port() + ": " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private static HttpServer listen(InetSocketAddress address, @Nullable SSLContext tls) throws IOException {
+        if (tls == null) {
+            return HttpServer.create(address, 0);
+        }
+        HttpsServer server = HttpsServer.create(address, 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls));
+        return server;
+    }
+
+    private static URI addressOf(ConsoleSettings settings, InetSocketAddress bound) {
+        boolean local =
+                settings.host().equals("127.0.0.1") || bound.getAddress().isAnyLocalAddress();
+        String host = local ? "localhost" : settings.host();
+        String authority =
+                (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + bound.getPort();
+        return URI.create((settings.tls().isPresent() ? "https://" : "http://") + authority + "/admin/");
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            server.stop(0);
+            sampler.shutdownNow();
+            threads.close();
+        }
+    }
+}

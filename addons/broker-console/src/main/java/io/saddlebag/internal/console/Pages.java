@@ -1,0 +1,73 @@
+package io.saddlebag.internal.console;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saddlebag.internal.console.http.Reply;
+import io.saddlebag.internal.console.http.Routes;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+
+/** The files that make up the browser's side of the console, and the addresses that lead to them. */
+final class Pages {
+    private static final List<String> FILES = List.of(
+            "console.css",
+            "icon.svg",
+            "theme.js",
+            "main.js",
+            "api.js",
+            "dom.js",
+            "format.js",
+            "dialogs.js",
+            "table.js",
+            "chart.js",
+            "overview.js",
+            "lists.js",
+            "destination.js",
+            "messages.js",
+            "message.js",
+            "dead-letters.js");
+
+    /** ActiveMQ's pages, for old bookmarks. */
+    private static final Map<String, String> BOOKMARKS = Map.of(
+            "index", "",
+            "queues", "queues",
+            "topics", "topics",
+            "subscribers", "subscriptions",
+            "connections", "connections",
+            "scheduled", "schedules");
+
+    private Pages() {}
+
+    static void addTo(Routes routes) {
+        serve(routes, "/admin/", "index.html");
+        FILES.forEach(file -> serve(routes, "/admin/" + file, file));
+        redirect(routes, "/", "admin/");
+        redirect(routes, "/admin", "admin/");
+        BOOKMARKS.forEach((old, page) -> redirect(routes, "/admin/" + old + ".jsp", "./#/" + page));
+    }
+
+    /** The location is relative, so that it holds behind a proxy that adds a prefix. */
+    private static void redirect(Routes routes, String path, String location) {
+        routes.add("GET", path, Routes.Access.ANYONE, "", request -> Reply.redirect(location));
+    }
+
+    private static void serve(Routes routes, String path, String file) {
+        String type = switch (file.substring(file.indexOf('.'))) {
+            case ".html" -> "text/html";
+            case ".css" -> "text/css";
+            case ".svg" -> "image/svg+xml";
+            default -> "text/javascript";
+        };
+        routes.add(
+                "GET",
+                path,
+                Routes.Access.ANYONE,
+                "",
+                request -> Reply.of(200, type + "; charset=utf-8", out -> {
+                    try (InputStream in = requireNonNull(Pages.class.getResourceAsStream("web/" + file), file)) {
+                        in.transferTo(out);
+                    }
+                }));
+    }
+}

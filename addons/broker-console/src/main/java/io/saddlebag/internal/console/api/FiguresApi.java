@@ -1,0 +1,250 @@
+package io.saddlebag.internal.console.api;
+
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.admin.ConnectionInfo;
+import io.saddlebag.admin.ConsumerFigures;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.admin.SubscriptionFigures;
+import io.saddlebag.admin.Usage;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.console.http.Fields;
+import io.saddlebag.internal.console.http.HttpError;
+import io.saddlebag.internal.console.http.Request;
+import io.saddlebag.internal.console.http.Routes;
+import io.saddlebag.internal.console.watch.Machine;
+import io.saddlebag.internal.console.watch.Rates;
+import io.saddlebag.internal.console.watch.Trouble;
+import io.saddlebag.internal.console.watch.Watcher;
+import io.saddlebag.internal.host.BrokerHost;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The overview, the tables and the charts' history. */
+public final class FiguresApi {
+    private static final int TROUBLES_SHOWN = 20;
+    private static final int HOLDERS_SHOWN = 5;
+
+    private static final Table<BrokerFigures> BROKER = new Table<BrokerFigures>()
+            .column("id", BrokerFigures::brokerId)
+            .column("now", BrokerFigures::now)
+            .column("uptime", BrokerFigures::uptime)
+            .column("queueCount", BrokerFigures::queueCount)
+            .column("topicCount", BrokerFigures::topicCount)
+            .column("connectionCount", BrokerFigures::connectionCount)
+            .column("scheduledCount", BrokerFigures::scheduledCount)
+            .column("storeWrites", BrokerFigures::storeWrites)
+            .column("storeBytesWritten", BrokerFigures::storeBytesWritten)
+            .column("storeSyncs", BrokerFigures::storeSyncs)
+            .column("totalSyncMicros", broker -> TimeUnit.MICROSECONDS.convert(broker.totalSyncTime()))
+            .column("maxSyncMicros", broker -> TimeUnit.MICROSECONDS.convert(broker.maxSyncTime()))
+            .column("storeTrouble", BrokerFigures::storeTrouble)
+            .column("memory", broker -> usage(broker.memory()))
+            .column("index", broker -> usage(broker.index()))
+            .column("store", broker -> usage(broker.store()))
+            .column("temp", broker -> usage(broker.temp()))
+            .counters(BrokerFigures::totals);
+
+    private static final Table<SubscriptionFigures> SUBSCRIPTIONS = new Table<SubscriptionFigures>(
+                    "destination", "clientId", "name")
+            .column("destination", SubscriptionFigures::topic)
+            .column("clientId", SubscriptionFigures::clientId)
+            .column("name", SubscriptionFigures::name)
+            .column("selector", SubscriptionFigures::selector)
+            .column("durable", SubscriptionFigures::durable)
+            .column("shared", SubscriptionFigures::shared)
+            .column("headAge", SubscriptionFigures::headAge)
+            .counters(SubscriptionFigures::counters);
+
+    private static final Table<ConsumerFigures> CONSUMERS = new Table<ConsumerFigures>(
+                    "destination", "clientId", "connectionId", "subscription")
+            .column("id", ConsumerFigures::id)
+            .column("destination", ConsumerFigures::destination)
+            .column("connectionId", consumer -> consumer.connection().id())
+            .column("clientId", consumer -> consumer.connection().clientId())
+            .column("protocol", consumer -> consumer.connection().protocol())
+            .column("subscription", ConsumerFigures::subscriptionName)
+            .column("selector", ConsumerFigures::selector)
+            .column("exclusive", ConsumerFigures::exclusive)
+            .column("pendingCount", ConsumerFigures::pendingCount)
+            .column("inFlightCount", ConsumerFigures::inFlightCount)
+            .column("dispatchCount", ConsumerFigures::dispatchCount)
+            .column("acknowledgedCount", ConsumerFigures::acknowledgedCount);
+
+    private static final Table<StoreFile> FILES = new Table<StoreFile>("path")
+            .column("name", file -> String.valueOf(file.path().getFileName()))
+            .column("path", StoreFile::path)
+            .column("size", StoreFile::size)
+            .column(
+                    "liveBytes",
+                    file -> file.liveBytes().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum())
+            .column("holderCount", file -> file.liveBytes().size())
+            .column("holders", FiguresApi::holders);
+
+    private final Target target;
+    private final Watcher watcher;
+    private final Table<DestinationFigures> destinations;
+
+    public FiguresApi(Target target, Watcher watcher) {
+        this.target = target;
+        this.watcher = watcher;
+        this.destinations = new Table<DestinationFigures>("name")
+                .column("destination", DestinationFigures::address)
+                .column("name", d -> d.address().name())
+                .column(
+                        "kind",
+                        d -> d.address().kind().name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                .column("headAge", DestinationFigures::headAge)
+                .column("memoryPercentUsage", d -> d.memory().percent())
+                .column("bytesOnDisk", DestinationFigures::bytesOnDisk)
+                .column("paused", DestinationFigures::paused)
+                .column("deadLetterQueue", DestinationFigures::isDeadLetterQueue)
+                .column("enqueueRate", d -> watcher.rates(d.address()).enqueue())
+                .column("dequeueRate", d -> watcher.rates(d.address()).dequeue())
+                .counters(DestinationFigures::counters);
+    }
+
+    public void addTo(Routes routes) {
+        routes.counts("overview", "", request -> overview());
+        routes.counts(
+                "destinations",
+                "kind " + Table.PARAMETERS,
+                request ->
+                        destinations.page(target.admin().destinations().stream().filter(ofKind(request)), request));
+        routes.counts("destination", "destination", request -> destinations.row(destination(request)));
+        routes.counts(
+                "subscriptions",
+                "destination " + Table.PARAMETERS,
+                request -> SUBSCRIPTIONS.page(
+                        target.admin().subscriptions().stream().filter(covering(request, SubscriptionFigures::topic)),
+                        request));
+        routes.counts(
+                "consumers",
+                "destination " + Table.PARAMETERS,
+                request -> CONSUMERS.page(
+                        target.admin().consumers().stream().filter(covering(request, ConsumerFigures::destination)),
+                        request));
+        routes.counts("connections", Table.PARAMETERS, this::connections);
+        routes.counts(
+                "storage", Table.PARAMETERS, request -> FILES.page(target.admin().storeFiles().stream(), request));
+        routes.counts("history", "destination", this::history);
+    }
+
+    private Fields overview() {
+        BrokerState state = target.state();
+        Machine machine = target.machine();
+        Fields overview = Fields.of("name", target.name())
+                .put("state", state)
+                .put("version", BrokerHost.version())
+                .put("jvm", jvm(machine));
+        if (state != BrokerState.ACTIVE) {
+            return overview;
+        }
+        BrokerFigures broker = target.admin().figures();
+        List<DestinationFigures> all = target.admin().destinations();
+        List<Trouble> troubles =
+                Trouble.find(broker, all, watcher, machine.diskFree().orElse(Long.MAX_VALUE));
+        Rates rates = watcher.brokerRates();
+        long deadLetters = all.stream()
+                .filter(DestinationFigures::isDeadLetterQueue)
+                .mapToLong(queue -> queue.counters().queueSize())
+                .sum();
+        return overview.put(
+                        "broker",
+                        BROKER.row(broker)
+                                .put("persistent", target.host().settings().persistent())
+                                .put("deadLetterCount", deadLetters)
+                                .put("enqueueRate", rates.enqueue())
+                                .put("dequeueRate", rates.dequeue()))
+                .put("troubleCount", troubles.size())
+                .put(
+                        "troubles",
+                        troubles.stream()
+                                .limit(TROUBLES_SHOWN)
+                                .map(FiguresApi::trouble)
+                                .toList());
+    }
+
+    private DestinationFigures destination(Request request) {
+        Address address = Target.address(request);
+        return target.admin().destination(address).orElseThrow(() -> HttpError.notFound("There is no " + address));
+    }
+
+    private Fields connections(Request request) {
+        Map<String, Long> consumers = target.admin().consumers().stream()
+                .collect(Collectors.groupingBy(consumer -> consumer.connection().id(), Collectors.counting()));
+        return new Table<ConnectionInfo>("id", "clientId", "user", "protocol", "remoteAddress")
+                .column("id", ConnectionInfo::id)
+                .column("clientId", ConnectionInfo::clientId)
+                .column("user", ConnectionInfo::user)
+                .column("protocol", ConnectionInfo::protocol)
+                .column("remoteAddress", ConnectionInfo::remoteAddress)
+                .column("opened", ConnectionInfo::opened)
+                .column("consumerCount", connection -> consumers.getOrDefault(connection.id(), 0L))
+                .page(target.admin().connections().stream(), request);
+    }
+
+    private Fields history(Request request) {
+        Fields history = new Fields();
+        (request.has("destination") ? watcher.history(destination(request).address()) : watcher.brokerHistory())
+                .forEach(history::put);
+        return history;
+    }
+
+    private static Predicate<DestinationFigures> ofKind(Request request) {
+        return switch (request.optionalText("kind").orElse("")) {
+            case "" -> destination -> true;
+            case "queue" -> destination -> destination.address().isQueue();
+            case "topic" -> destination -> destination.address().isTopic();
+            case "dlq" -> DestinationFigures::isDeadLetterQueue;
+            default -> throw request.wrong("kind", "queue, topic or dlq");
+        };
+    }
+
+    private static <T> Predicate<T> covering(Request request, Function<T, Address> pattern) {
+        if (!request.has("destination")) {
+            return row -> true;
+        }
+        Address destination = Target.address(request);
+        return row -> pattern.apply(row).matches(destination);
+    }
+
+    private static Fields usage(Usage usage) {
+        return Fields.of("used", usage.used()).put("limit", usage.limit()).put("percent", usage.percent());
+    }
+
+    private static Fields trouble(Trouble trouble) {
+        return Fields.of("severity", trouble.critical() ? "critical" : "warning")
+                .put("subject", trouble.subject())
+                .put("text", trouble.text())
+                .put("destination", trouble.destination());
+    }
+
+    private static Fields jvm(Machine machine) {
+        return Fields.of("heapUsed", machine.heapUsed())
+                .put("heapMax", machine.heapMax())
+                .put("gcCount", machine.gcCount())
+                .put("gcTime", machine.gcTime())
+                .put("threads", machine.threads())
+                .put("diskFree", machine.diskFree())
+                .put("diskTotal", machine.diskTotal())
+                .put("diskReadBytes", machine.diskReadBytes())
+                .put("diskWrittenBytes", machine.diskWrittenBytes());
+    }
+
+    private static List<Fields> holders(StoreFile file) {
+        return file.liveBytes().entrySet().stream()
+                .sorted(Map.Entry.<Address, Long>comparingByValue().reversed())
+                .limit(HOLDERS_SHOWN)
+                .map(holder -> Fields.of("destination", holder.getKey()).put("bytes", holder.getValue()))
+                .toList();
+    }
+}

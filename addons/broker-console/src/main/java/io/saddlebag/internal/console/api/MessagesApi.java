@@ -1,0 +1,137 @@
+package io.saddlebag.internal.console.api;
+
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.QueueAdmin;
+import io.saddlebag.admin.Selection;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.console.http.Fields;
+import io.saddlebag.internal.console.http.HttpError;
+import io.saddlebag.internal.console.http.Json;
+import io.saddlebag.internal.console.http.Reply;
+import io.saddlebag.internal.console.http.Request;
+import io.saddlebag.internal.console.http.Routes;
+import java.nio.charset.StandardCharsets;
+
+/** Reading and changing the messages of a queue or subscription. */
+public final class MessagesApi {
+    private static final String SOURCE = "destination subscription clientId";
+    private static final String SELECTION = SOURCE + " ids selector all limit";
+    private static final int DEFAULT_PAGE = 50;
+    private static final int DEFAULT_BODY_LIMIT = 65_536;
+
+    private final Target target;
+    private final Reissues reissues = new Reissues();
+
+    public MessagesApi(Target target) {
+        this.target = target;
+    }
+
+    public void addTo(Routes routes) {
+        routes.contents("messages", SOURCE + " selector cursor limit bodyLimit", this::browse);
+        routes.contents(
+                "message",
+                SOURCE + " id bodyLimit",
+                request -> json(request, DEFAULT_BODY_LIMIT).of(message(request)));
+        routes.add("GET", "body", Routes.Access.LOGIN, SOURCE + " id", request -> download(message(request)));
+        routes.contents(
+                "dead-letters",
+                SOURCE,
+                request -> DeadLetterGroups.of(source(request), json(request, MessageJson.PREVIEW)));
+        routes.change("delete", SELECTION, request -> count(source(request).delete(selection(request))));
+        routes.change("purge", SOURCE, request -> count(source(request).purge()));
+        routes.change(
+                "move",
+                SELECTION + " to",
+                request -> count(source(request).move(selection(request), Address.parse(request.text("to")))));
+        routes.change(
+                "copy",
+                SELECTION + " to",
+                request -> count(source(request).copy(selection(request), Address.parse(request.text("to")))));
+        routes.change("reissue", SELECTION + " rate", this::reissue);
+        routes.contents("reissues", "", request -> reissues.list());
+        routes.change("reissues/cancel", "id", request -> reissues.cancel(request.text("id"), request.caller()));
+        routes.command("pause", SOURCE, request -> source(request).pause());
+        routes.command("resume", SOURCE, request -> source(request).resume());
+    }
+
+    static Fields count(long count) {
+        return Fields.of("count", count);
+    }
+
+    static int pageSize(Request request) {
+        return request.integer("limit", DEFAULT_PAGE, 1, QueueAdmin.MAX_PAGE_SIZE);
+    }
+
+    private Fields browse(Request request) {
+        MessageJson json = json(request, MessageJson.PREVIEW);
+        Page<MessageView> page = source(request)
+                .browse(
+                        request.optionalText("selector").orElse(null),
+                        request.optionalText("cursor").orElse(null),
+                        pageSize(request));
+        return Fields.of("items", page.items().stream().map(json::of).toList()).put("next", page.next());
+    }
+
+    private MessageView message(Request request) {
+        String id = request.text("id");
+        return source(request)
+                .message(id)
+                .orElseThrow(() -> HttpError.notFound(
+                        "The message " + id + " is not waiting there. It may have been consumed, moved or expired"));
+    }
+
+    /** Never a type that a browser would render, and never a file name that the sender chose. */
+    private static Reply download(MessageView message) {
+        Object body = message.body().orElse("");
+        Reply.Content content = out -> {
+            if (body instanceof String text) {
+                out.write(text.getBytes(StandardCharsets.UTF_8));
+            } else if (body instanceof byte[] bytes) {
+                out.write(bytes);
+            } else {
+                Json.write(body, out);
+            }
+        };
+        return Reply.of(200, "application/octet-stream", content)
+                .with("Content-Disposition", "attachment; filename=\"body\"");
+    }
+
+    private Fields reissue(Request request) {
+        QueueAdmin source = source(request);
+        Selection selection = selection(request);
+        if (!request.has("rate")) {
+            return count(source.reissue(selection));
+        }
+        int rate = request.integer("rate", 0, 1, Integer.MAX_VALUE);
+        String name = request.has("destination") ? Target.address(request).toString() : request.text("subscription");
+        return reissues.start(name, rate, request.caller(), () -> source.startReissue(selection, rate));
+    }
+
+    private QueueAdmin source(Request request) {
+        BrokerAdmin admin = target.admin(request);
+        return request.exactlyOne("destination", "subscription").equals("destination")
+                ? admin.queue(Target.address(request))
+                : admin.subscription(request.optionalText("clientId").orElse(null), request.text("subscription"));
+    }
+
+    private static Selection selection(Request request) {
+        String kind = request.exactlyOne("ids", "selector", "all");
+        // An unset shell variable must not come to mean every message.
+        if (kind.equals("selector") && request.text("selector").isBlank()) {
+            throw request.wrong("selector", "a selector; for every message give \"all\": true");
+        }
+        if (kind.equals("all") && !request.flag("all", false)) {
+            throw request.wrong("all", "true");
+        }
+        Selection selection = kind.equals("ids")
+                ? Selection.withIds(request.texts("ids"))
+                : Selection.matching(request.optionalText("selector").orElse(null));
+        return selection.first(request.number("limit", Long.MAX_VALUE, 0, Long.MAX_VALUE));
+    }
+
+    private MessageJson json(Request request, int bodyLimit) {
+        return new MessageJson(target.now(), request.integer("bodyLimit", bodyLimit, 0, MessageJson.WHOLE));
+    }
+}

@@ -1,0 +1,120 @@
+package io.saddlebag.internal.console.api;
+
+import static io.saddlebag.internal.monitor.Metric.counter;
+import static io.saddlebag.internal.monitor.Metric.gauge;
+
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.internal.console.http.Fields;
+import io.saddlebag.internal.console.http.Reply;
+import io.saddlebag.internal.console.http.Request;
+import io.saddlebag.internal.console.http.Routes;
+import io.saddlebag.internal.console.watch.Machine;
+import io.saddlebag.internal.monitor.Metric;
+import io.saddlebag.internal.monitor.Metrics;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** The pages that machines poll: {@code /health} and {@code /metrics}. */
+public final class ProbeApi {
+    /** The JVM's own figures have our prefix, so that they cannot clash with those that the application exports. */
+    private static final List<Metric<Machine>> MACHINE = List.of(
+            gauge("saddlebag.jvm.heap.used", "Heap in use", Machine::heapUsed).inBytes(),
+            gauge("saddlebag.jvm.heap.max", "The largest heap", Machine::heapMax)
+                    .inBytes(),
+            counter("saddlebag.jvm.gc.time", "Time spent collecting garbage", (Machine m) -> Metric.seconds(m.gcTime()))
+                    .inSeconds(),
+            gauge("saddlebag.jvm.threads", "Live threads", Machine::threads),
+            gauge("saddlebag.disk.free", "Free on the data directory's disk", ifKnown(Machine::diskFree))
+                    .inBytes(),
+            counter("saddlebag.disk.read", "Read from storage by the process", ifKnown(Machine::diskReadBytes))
+                    .inBytes(),
+            counter("saddlebag.disk.written", "Written to storage by the process", ifKnown(Machine::diskWrittenBytes))
+                    .inBytes());
+
+    private final Target target;
+
+    public ProbeApi(Target target) {
+        this.target = target;
+    }
+
+    public void addTo(Routes routes) {
+        routes.add("GET", "/health", Routes.Access.COUNTS, "standbyOk", this::health);
+        routes.add("GET", "/metrics", Routes.Access.COUNTS, "", request -> metrics());
+    }
+
+    private Reply health(Request request) {
+        BrokerState state = target.state();
+        Optional<String> problem = switch (state) {
+            case ACTIVE -> target.admin().figures().storeTrouble();
+            case STANDBY -> Optional.of("Another broker owns the store");
+            default -> Optional.of("The broker is " + state.name().toLowerCase(Locale.ROOT));
+        };
+        boolean standby = state == BrokerState.STANDBY;
+        boolean well = problem.isEmpty() || (standby && request.flag("standbyOk", false));
+        return Reply.json(
+                well ? 200 : 503,
+                Fields.of("status", standby ? "STANDBY" : well ? "UP" : "DOWN")
+                        .put("state", state)
+                        .put("broker", target.name())
+                        .put("detail", problem));
+    }
+
+    private Reply metrics() {
+        BrokerState state = target.state();
+        boolean active = state == BrokerState.ACTIVE;
+        List<BrokerFigures> broker = active ? List.of(target.admin().figures()) : List.of();
+        List<DestinationFigures> destinations = active
+                ? target.admin().destinations().stream()
+                        .filter(d -> Metrics.covers(d.address()))
+                        .toList()
+                : List.of();
+        String labels = label("broker", target.name());
+        return Reply.of(200, "text/plain; version=0.0.4; charset=utf-8", out -> {
+            Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+            write(text, Metrics.STATE, List.of(state), unused -> labels);
+            write(text, MACHINE, List.of(target.machine()), unused -> labels);
+            write(text, Metrics.BROKER, broker, unused -> labels);
+            write(
+                    text,
+                    Metrics.DESTINATION,
+                    destinations,
+                    d -> labels + "," + label("destination", d.address().name()) + ","
+                            + label("kind", Metrics.kind(d.address())));
+            text.flush();
+        });
+    }
+
+    private static <T> void write(Writer out, List<Metric<T>> metrics, List<T> subjects, Function<T, String> labelsOf)
+            throws IOException {
+        List<String> labels = subjects.stream().map(labelsOf).toList();
+        for (Metric<T> metric : metrics) {
+            String name = metric.prometheusName();
+            out.write("# HELP " + name + " " + metric.description() + "\n");
+            out.write("# TYPE " + name + (metric.counter() ? " counter\n" : " gauge\n"));
+            for (int i = 0; i < subjects.size(); i++) {
+                double value = metric.value().applyAsDouble(subjects.get(i));
+                if (!Double.isNaN(value)) {
+                    out.write(name + "{" + labels.get(i) + "} " + value + "\n");
+                }
+            }
+        }
+    }
+
+    private static String label(String name, String value) {
+        return name + "=\"" + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"";
+    }
+
+    private static ToDoubleFunction<Machine> ifKnown(Function<Machine, Optional<Long>> figure) {
+        return machine -> figure.apply(machine).map(Long::doubleValue).orElse(Double.NaN);
+    }
+}

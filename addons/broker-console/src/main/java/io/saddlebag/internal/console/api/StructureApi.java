@@ -1,0 +1,106 @@
+package io.saddlebag.internal.console.api;
+
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.ScheduleAdmin;
+import io.saddlebag.admin.ScheduledJob;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.console.http.Fields;
+import io.saddlebag.internal.console.http.HttpError;
+import io.saddlebag.internal.console.http.Request;
+import io.saddlebag.internal.console.http.Routes;
+import java.time.Instant;
+import java.util.function.Function;
+
+/** Destinations, durable subscriptions and schedules. */
+public final class StructureApi {
+    private final Target target;
+
+    public StructureApi(Target target) {
+        this.target = target;
+    }
+
+    public void addTo(Routes routes) {
+        routes.command(
+                "destinations/create",
+                "destination",
+                request -> target.admin(request).createDestination(Target.address(request)));
+        routes.command(
+                "destinations/remove",
+                "destination",
+                request -> target.admin(request).removeDestination(Target.address(request)));
+        routes.command(
+                "destinations/reset",
+                "destination",
+                request -> target.admin(request).resetCounters(Target.address(request)));
+        routes.command("subscriptions/create", "clientId subscription destination selector", this::subscribe);
+        routes.command(
+                "subscriptions/remove",
+                "clientId subscription",
+                request -> target.admin(request)
+                        .removeDurableSubscription(
+                                request.optionalText("clientId").orElse(null), request.text("subscription")));
+        routes.counts("schedules", "from to cursor limit id", this::schedules);
+        routes.change("schedules/cancel", "id from to all", request -> MessagesApi.count(cancel(request)));
+    }
+
+    private void subscribe(Request request) {
+        target.admin(request)
+                .createDurableSubscription(
+                        request.text("clientId"),
+                        request.text("subscription"),
+                        Address.parse(request.text("destination"), Address.Kind.TOPIC),
+                        request.optionalText("selector")
+                                .filter(selector -> !selector.isBlank())
+                                .orElse(null));
+    }
+
+    private Fields schedules(Request request) {
+        ScheduleAdmin schedules = target.admin().schedules();
+        MessageJson json = new MessageJson(target.now(), MessageJson.PREVIEW);
+        Function<ScheduledJob, Fields> describe =
+                job -> describe(job).put("message", request.caller().loggedIn() ? json.of(job.message()) : null);
+        Fields result = Fields.of("total", schedules.count());
+        if (request.has("id")) {
+            return result.put(
+                    "items",
+                    schedules.job(request.text("id")).stream().map(describe).toList());
+        }
+        Page<ScheduledJob> page = schedules.list(
+                time(request, "from", Instant.MIN),
+                time(request, "to", Instant.MAX),
+                request.optionalText("cursor").orElse(null),
+                MessagesApi.pageSize(request));
+        return result.put("items", page.items().stream().map(describe).toList()).put("next", page.next());
+    }
+
+    private long cancel(Request request) {
+        ScheduleAdmin schedules = target.admin(request).schedules();
+        String kind = request.exactlyOne("id", "from", "all");
+        if (request.has("from") != request.has("to")) {
+            throw HttpError.badRequest("Give both from and to, or neither");
+        }
+        if (kind.equals("all") && !request.flag("all", false)) {
+            throw request.wrong("all", "true");
+        }
+        if (kind.equals("id")) {
+            return schedules.cancel(request.text("id")) ? 1 : 0;
+        }
+        return schedules.cancel(time(request, "from", Instant.MIN), time(request, "to", Instant.MAX));
+    }
+
+    private static Instant time(Request request, String name, Instant otherwise) {
+        return request.has(name) ? Instant.ofEpochMilli(request.number(name, 0, 0, Long.MAX_VALUE)) : otherwise;
+    }
+
+    private static Fields describe(ScheduledJob job) {
+        return Fields.of("id", job.id())
+                .put("name", job.name())
+                .put("destination", job.message().destination())
+                .put("nextFiring", job.nextFiring())
+                .put("delay", job.delay())
+                .put("period", job.period())
+                .put("repeat", job.repeat())
+                .put("cron", job.cron())
+                .put("fired", job.fired());
+    }
+}

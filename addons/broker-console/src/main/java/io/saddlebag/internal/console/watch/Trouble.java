@@ -1,0 +1,107 @@
+package io.saddlebag.internal.console.watch;
+
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.Counters;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.Usage;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.monitor.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an operator should look at, in plain words.
+ *
+ * @param weight orders troubles of one severity, highest first
+ */
+public record Trouble(
+        boolean critical,
+        long weight,
+        String subject,
+        String text,
+        @Nullable Address destination) {
+    private static final Duration OLD = Duration.ofMinutes(1);
+    private static final Duration VERY_OLD = Duration.ofMinutes(10);
+    private static final int NEARLY_FULL_PERCENT = 80;
+    private static final int FULL_PERCENT = 95;
+    private static final long LOW_DISK_BYTES = 256L << 20;
+
+    /** Everything that is wrong, worst first. */
+    public static List<Trouble> find(
+            BrokerFigures broker, List<DestinationFigures> destinations, Watcher watcher, long diskFree) {
+        List<Trouble> troubles = new ArrayList<>();
+        broker.storeTrouble().ifPresent(why -> troubles.add(ofBroker(true, "Store", "refuses sends: " + why)));
+        checkUsage(troubles, "Memory", broker.memory());
+        checkUsage(troubles, "Message index", broker.index());
+        checkUsage(troubles, "Store", broker.store());
+        checkUsage(troubles, "Temp store", broker.temp());
+        if (diskFree < LOW_DISK_BYTES) {
+            troubles.add(ofBroker(true, "Disk", "only " + (diskFree >> 20) + " MiB free"));
+        }
+        for (DestinationFigures destination : destinations) {
+            check(destination, watcher).ifPresent(troubles::add);
+        }
+        troubles.sort(Comparator.comparing(Trouble::critical)
+                .thenComparingLong(Trouble::weight)
+                .reversed());
+        return troubles;
+    }
+
+    private static void checkUsage(List<Trouble> troubles, String subject, Usage usage) {
+        int percent = usage.percent();
+        if (percent >= NEARLY_FULL_PERCENT) {
+            troubles.add(ofBroker(percent >= FULL_PERCENT, subject, percent + "% of its limit is used"));
+        }
+    }
+
+    private static Trouble ofBroker(boolean critical, String subject, String text) {
+        return new Trouble(critical, Long.MAX_VALUE, subject, text, null);
+    }
+
+    private static Optional<Trouble> check(DestinationFigures destination, Watcher watcher) {
+        Address address = destination.address();
+        Counters counters = destination.counters();
+        Duration age = destination.headAge();
+        boolean held = counters.heldProducers() > 0;
+        List<String> facts = new ArrayList<>();
+        if (held) {
+            facts.add("full, " + Words.count(counters.heldProducers(), "send") + " held");
+        }
+        boolean critical = held;
+        if (destination.isDeadLetterQueue()) {
+            if (counters.queueSize() > 0) {
+                facts.add(Words.count(counters.queueSize(), "dead letter") + ", the oldest for " + Words.duration(age));
+                critical = true;
+            }
+        } else {
+            addBacklogFacts(facts, destination, watcher.rates(address));
+            critical |= age.compareTo(VERY_OLD) >= 0;
+        }
+        return facts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Trouble(critical, age.toMillis(), address.name(), String.join(", ", facts), address));
+    }
+
+    private static void addBacklogFacts(List<String> facts, DestinationFigures destination, Rates rates) {
+        Counters counters = destination.counters();
+        if (destination.headAge().compareTo(OLD) >= 0) {
+            facts.add("oldest message " + Words.duration(destination.headAge()));
+        }
+        if (rates.growing() && counters.queueSize() > counters.inFlightCount()) {
+            facts.add("grown to " + Words.count(counters.queueSize(), "message"));
+        }
+        if (rates.expiry() > 0) {
+            facts.add("messages are expiring unread");
+        }
+        if (destination.paused()) {
+            facts.add("paused");
+        }
+        if (!facts.isEmpty() && counters.consumerCount() == 0) {
+            facts.add("no consumers");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+// Dead letters by reason, and the progress of reissues.
+import { get, post, session } from './api.js';
+import { change, locked } from './dialogs.js';
+import { badge, bar, button, destinationLink, h, heading, icon, nameOf, update } from './dom.js';
+import * as format from './format.js';
+import { messageActions, reissue, showMessage } from './message.js';
+
+const QUEUES_SHOWN = 20;
+
+/** Grouping reads messages, so it is repeated only when the queue has changed, and not more often than this. */
+const REGROUP_MILLIS = 4000;
+
+const REASONS = {
+  expired: 'Expired before it was consumed',
+  failed: 'Failed on every attempt',
+  rejected: 'Rejected by its consumer',
+  evicted: 'Evicted from a slow subscriber',
+};
+
+function group({ origin, reason, count, latest, selector, example }, source, shortened) {
+  const { exception, stackTrace, routeId } = example.deadLetter;
+  // The limit keeps a click from reaching dead letters that arrived after the count was shown.
+  const selection = { selector, limit: shortened ? undefined : count };
+  const what = `${shortened ? 'at least ' : ''}${format.count(count, 'dead letter')}`;
+  return h('article.group', { 'data-key': selector },
+    h('strong', format.number(count), shortened && '+'),
+    h('div',
+      h('p', h(exception ? 'span.exception' : 'b', exception ?? REASONS[reason] ?? reason), badge(reason, 'critical')),
+      h('p.note', 'From ', destinationLink(origin), routeId && `, route ${routeId}`, `. Latest ${format.time(latest)}. `,
+        example.traceId && ['Trace id ', h('code', example.traceId), '. '],
+        button('Open the first', () => showMessage(example, source), { class: 'link' })),
+      stackTrace && h('details', h('summary', 'Stack trace'), h('pre.trace', { tabindex: 0 }, stackTrace))),
+    messageActions(source, selection, what, { dead: true, small: true, transfers: false }));
+}
+
+/** The groups of one queue. It shows nothing unless its refresh() is given a dead letter queue with messages. */
+export function deadLetterGroups(destination, title) {
+  const source = { destination };
+  const node = h('div');
+  let seen;
+  let due = 0;
+
+  async function refresh({ deadLetterQueue, queueSize, enqueueCount }) {
+    const state = `${queueSize}/${enqueueCount}`;
+    if (!deadLetterQueue || !queueSize) {
+      seen = undefined;
+      update(node);
+      return;
+    }
+    if (state === seen || (seen && Date.now() < due)) return;
+    const { groups, shortened } = session.user ? await get('dead-letters', source) : {};
+    [seen, due] = [state, Date.now() + REGROUP_MILLIS];
+    update(node, h('section.card.flush',
+      h('div.toolbar', h('h2', title ?? destinationLink(destination), badge(format.number(queueSize), 'critical')),
+        button('Reissue all', () => reissue(source, { all: true }, 'all dead letters'), { class: 'small' })),
+      shortened && h('p.notice', 'Shortened: only the first 10,000 messages and 100 reasons are grouped. A button acts on all of its group.'),
+      groups?.map((one) => group(one, source, shortened)) ?? locked('Reasons and stack traces need a login.')));
+  }
+
+  return { node, refresh, changed() { seen = undefined; } };
+}
+
+export function deadLettersPage() {
+  const [list, footer] = [h('div'), h('div')];
+  const queues = new Map();
+  return {
+    title: 'Dead letters',
+    node: [heading('Dead letters'), list, footer],
+    changed: () => queues.forEach((groups) => groups.changed()),
+    async refresh() {
+      const { items } = await get('destinations', { kind: 'dlq', sort: '-queueSize', limit: QUEUES_SHOWN + 1 });
+      const full = items.filter((queue) => queue.queueSize > 0);
+      const shown = full.slice(0, QUEUES_SHOWN);
+      for (const [destination, groups] of queues) {
+        if (!shown.some((queue) => queue.destination === destination)) {
+          groups.node.remove();
+          queues.delete(destination);
+        }
+      }
+      update(footer,
+        !full.length && h('section.card', h('div.empty.well', icon('well'), h('p', 'No dead letters.'))),
+        full.length > shown.length && h('p.notice', `Shortened: these are the ${QUEUES_SHOWN} fullest dead letter queues. The rest are under Queues.`));
+      for (const queue of shown) {
+        if (!queues.has(queue.destination)) {
+          queues.set(queue.destination, deadLetterGroups(queue.destination));
+          list.append(queues.get(queue.destination).node);
+        }
+        await queues.get(queue.destination).refresh(queue);
+      }
+    },
+  };
+}
+
+const cancel = ({ id }) => change(null, async () => {
+  await post('reissues/cancel', { id });
+  return 'Cancelled. What was reissued stays reissued.';
+});
+
+/** A running reissue, as a bar above every page. */
+export const jobBar = (job) => h('section.card.job', { 'data-key': job.id },
+  h('span', 'Reissuing from ', h('b', nameOf(job.source)), ` at ${format.rate(job.rate)}`),
+  bar('Reissued', (100 * job.done) / Math.max(1, job.total), ''),
+  h('span', `${format.number(job.done)} of at most ${format.number(job.total)}`),
+  button('Cancel', () => cancel(job), { class: 'small' }));

@@ -1,0 +1,118 @@
+// The page of one queue, topic or subscription.
+import { get, post } from './api.js';
+import { charts } from './chart.js';
+import { deadLetterGroups } from './dead-letters.js';
+import { change, field } from './dialogs.js';
+import { button, card, facts, h, heading, nameOf, tile, update } from './dom.js';
+import * as format from './format.js';
+import { badges, consumerTable, subscriptionTable } from './lists.js';
+import { messageBrowser } from './messages.js';
+
+function parseProperties(lines) {
+  return Object.fromEntries(lines.split('\n').filter((line) => line.trim()).map((line) => {
+    const [, name, value] = line.match(/^\s*([^=]+?)\s*=\s*(.*?)\s*$/) ?? [];
+    if (!name) throw new Error(`The property line “${line}” must be name=value.`);
+    return [name, value];
+  }));
+}
+
+const send = (destination) => change({
+  title: `Send to ${nameOf(destination)}`,
+  verb: 'Send',
+  fields: [
+    field('Text', 'text', { tag: 'textarea', rows: 6 }),
+    field('Properties', 'properties', { tag: 'textarea', rows: 2, hint: 'One name=value a line. Values are strings.' }),
+    h('div.row',
+      field('Priority', 'priority', { type: 'number', min: 0, max: 9, value: 4, required: true }),
+      field('Time to live (s)', 'seconds', { type: 'number', min: 0, placeholder: 'for ever' }),
+      field('Correlation id', 'correlationId')),
+    h('label.check', h('input', { type: 'checkbox', name: 'persistent', checked: true }), 'Persistent')],
+}, async (form) => {
+  const { id } = await post('send', {
+    destination,
+    text: form.text,
+    properties: parseProperties(form.properties),
+    priority: Number(form.priority),
+    timeToLive: 1000 * form.seconds,
+    correlationId: form.correlationId || undefined,
+    persistent: 'persistent' in form,
+  });
+  return `Sent ${id}`;
+});
+
+const purge = (source, name) => change(
+  { title: `Purge ${name}?`, text: 'Every waiting message will be deleted for good.', verb: 'Purge', danger: true },
+  async () => `Deleted ${format.count((await post('purge', source)).count, 'message')}`);
+
+const remove = ({ destination, name, queueSize }, list) => change(
+  { title: `Remove ${name}?`, text: `It will be deleted for good, with its ${format.count(queueSize, 'message')} and any subscriptions.`, verb: 'Remove', danger: true },
+  async () => {
+    await post('destinations/remove', { destination });
+    location.hash = `#/${list}`;
+    return `Removed ${name}`;
+  });
+
+const togglePause = ({ destination, name, paused }) => change(null, async () => {
+  await post(paused ? 'resume' : 'pause', { destination });
+  return `${paused ? 'Resumed' : 'Paused'} deliveries from ${name}`;
+});
+
+const tiles = (figures) => [
+  tile('Messages', format.number(figures.queueSize), `${format.number(figures.inFlightCount)} in flight`),
+  tile('Oldest', figures.headAge ? format.duration(figures.headAge) : '–', 'waiting message', figures.headAge >= 60_000 ? 'warning' : ''),
+  tile('In', format.rate(figures.enqueueRate), `${format.number(figures.enqueueCount)} enqueued`),
+  tile('Out', format.rate(figures.dequeueRate), `${format.number(figures.dequeueCount)} dequeued`),
+  tile('Consumers', format.number(figures.consumerCount), format.count(figures.producerCount, 'producer')),
+];
+
+const details = (figures) => facts([
+  ['Dispatched', format.number(figures.dispatchCount)],
+  ['Expired', format.number(figures.expiredCount)],
+  ['Dead-lettered', format.number(figures.deadLetteredCount)],
+  ['Dropped', format.number(figures.droppedCount)],
+  ['Held producers', format.number(figures.heldProducers)],
+  ['Memory', `${figures.memoryPercentUsage}%`],
+  ['On disk', format.bytes(figures.bytesOnDisk)],
+  ['Shortest wait', format.duration(figures.minEnqueueTime)],
+  ['Mean wait', format.duration(figures.averageEnqueueTime)],
+  ['Longest wait', format.duration(figures.maxEnqueueTime)]]);
+
+export function destinationPage({ destination = '' }) {
+  const isQueue = !/^(temp-)?topic:/.test(destination);
+  const section = isQueue ? 'queues' : 'topics';
+  const source = { destination };
+  const [top, figuresRow, counters] = [h('div', heading(nameOf(destination))), h('div.tiles'), h('div')];
+  const activity = charts(destination);
+  const groups = deadLetterGroups(destination, 'Dead letters by reason');
+  const contents = isQueue ? messageBrowser(source) : subscriptionTable({ title: 'Subscriptions', parameters: source });
+  const consumers = consumerTable({ parameters: source, searchable: false });
+
+  return {
+    title: nameOf(destination),
+    section,
+    node: [top, figuresRow, groups.node, activity.node, contents.node, consumers.node, card('Counters', counters)],
+    changed: () => { groups.changed(); contents.changed?.(); },
+    async refresh() {
+      const figures = await get('destination', source);
+      update(top, heading([figures.name, badges(figures)],
+        button('Send', () => send(destination)),
+        isQueue && button(figures.paused ? 'Resume' : 'Pause', () => togglePause(figures)),
+        isQueue && button('Purge', () => purge(source, figures.name), { class: 'danger' }),
+        button('Remove', () => remove(figures, section), { class: 'danger' })));
+      update(figuresRow, tiles(figures));
+      update(counters, details(figures));
+      await Promise.all([activity.refresh(), groups.refresh(figures), contents.refresh(), consumers.refresh()]);
+    },
+  };
+}
+
+export function subscriptionPage({ subscription = '', clientId }) {
+  const source = { subscription, clientId };
+  const messages = messageBrowser(source);
+  return {
+    ...messages,
+    title: subscription,
+    section: 'subscriptions',
+    node: [heading(subscription, button('Purge', () => purge(source, subscription), { class: 'danger' })), messages.node],
+  };
+}

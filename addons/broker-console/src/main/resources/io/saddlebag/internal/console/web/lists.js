@@ -1,0 +1,203 @@
+// The pages that are mostly one table.
+import { get, post } from './api.js';
+import { change, field, toast } from './dialogs.js';
+import { badge, bar, button, card, destinationLink, facts, h, hash, heading, nameOf, update } from './dom.js';
+import * as format from './format.js';
+import { showMessage } from './message.js';
+import { gauge } from './overview.js';
+import { cursors, figure, grid, liveTable, rowActions, text } from './table.js';
+
+export const badges = (destination) => [
+  destination.deadLetterQueue && badge('dead letters', destination.queueSize ? 'critical' : ''),
+  destination.paused && badge('paused', 'warning'),
+  destination.heldProducers > 0 && badge('full', 'critical'),
+  destination.kind.startsWith('temp') && badge('temporary'),
+];
+
+const oldest = {
+  title: 'Oldest', field: 'headAge', numeric: true,
+  cell: ({ headAge }) => (headAge ? h(headAge >= 60_000 ? 'span.late' : 'span', format.duration(headAge)) : h('span.zero', '–')),
+};
+
+const destinationTable = (kind, options) => liveTable({
+  path: 'destinations',
+  parameters: { kind },
+  key: (row) => row.destination,
+  empty: `No ${kind}s yet. One appears when it is first used.`,
+  columns: [
+    text('Name', 'name', (row) => [destinationLink(row.destination), badges(row)]),
+    figure('Messages', 'queueSize'), oldest, figure('Consumers', 'consumerCount'), figure('In flight', 'inFlightCount'),
+    figure('In', 'enqueueRate', format.rate), figure('Out', 'dequeueRate', format.rate),
+    figure('Enqueued', 'enqueueCount'), figure('Dequeued', 'dequeueCount'), figure('Expired', 'expiredCount')],
+  ...options,
+});
+
+export const queueTable = (options) => destinationTable('queue', options);
+
+const tablePage = (title, action, ...tables) => ({
+  title,
+  node: [heading(title, action), tables.map((table) => table.node)],
+  refresh: () => Promise.all(tables.map((table) => table.refresh())),
+});
+
+function destinationsPage(title, kind) {
+  const create = () => change({ title: `New ${kind}`, verb: 'Create', fields: field('Name', 'name', { required: true }) },
+    async ({ name }) => {
+      await post('destinations/create', { destination: `${kind}://${name.trim()}` });
+      return `Created ${name}`;
+    });
+  return tablePage(title, button(`New ${kind}`, create), destinationTable(kind, { sort: 'name' }));
+}
+
+export const queuesPage = () => destinationsPage('Queues', 'queue');
+
+export const topicsPage = () => destinationsPage('Topics', 'topic');
+
+const selector = text('Selector', 'selector', (row) => row.selector && h('code', row.selector));
+
+const unsubscribe = ({ clientId, name, queueSize }) => change(
+  { title: `Remove the subscription ${name}?`, text: `Its ${format.count(queueSize, 'message')} will be deleted for good.`, verb: 'Remove', danger: true },
+  async () => {
+    await post('subscriptions/remove', { clientId, subscription: name });
+    return `Removed ${name}`;
+  });
+
+function subscriptionName({ name, clientId, durable, shared, consumerCount }) {
+  return [
+    name ? h('a', { href: hash('subscription', { subscription: name, ...(clientId && { clientId }) }) }, name) : h('span.zero', 'unnamed'),
+    durable && badge('durable'), shared && badge('shared'), !consumerCount && badge('offline', 'warning')];
+}
+
+export const subscriptionTable = (options) => liveTable({
+  path: 'subscriptions',
+  key: (row) => JSON.stringify([row.clientId, row.name, row.destination]),
+  empty: 'No subscriptions.',
+  columns: [
+    text('Name', 'name', subscriptionName), text('Topic', 'destination', (row) => destinationLink(row.destination)),
+    text('Client id', 'clientId'), selector, figure('Messages', 'queueSize'), oldest,
+    figure('Consumers', 'consumerCount'), figure('Dequeued', 'dequeueCount'),
+    rowActions((row) => row.durable && button('Remove', () => unsubscribe(row), { class: 'small danger' }))],
+  ...options,
+});
+
+export function subscriptionsPage() {
+  const fields = () => [
+    field('Topic', 'topic', { required: true }), field('Client id', 'clientId', { required: true }),
+    field('Name', 'subscription', { required: true }), field('Selector', 'selector', { hint: 'Optional.' })];
+  const create = () => change({ title: 'New durable subscription', verb: 'Create', fields: fields() }, async ({ topic, ...rest }) => {
+    await post('subscriptions/create', { destination: topic, ...rest });
+    return `Created ${rest.subscription}`;
+  });
+  return tablePage('Subscriptions', button('New durable subscription', create), subscriptionTable({ sort: 'name' }));
+}
+
+export const consumerTable = (options) => liveTable({
+  title: 'Consumers',
+  path: 'consumers',
+  key: (row) => row.id,
+  empty: 'No consumers.',
+  columns: [
+    text('Destination', 'destination', (row) => [destinationLink(row.destination), row.exclusive && badge('exclusive')]),
+    text('Client', 'clientId', (row) => row.clientId ?? h('code', row.connectionId)), text('Protocol', 'protocol'), selector,
+    figure('In flight', 'inFlightCount'), figure('Dispatched', 'dispatchCount'), figure('Acknowledged', 'acknowledgedCount')],
+  ...options,
+});
+
+export const connectionsPage = () => tablePage('Connections', null, liveTable({
+  path: 'connections',
+  key: (row) => row.id,
+  empty: 'No connections.',
+  sort: 'opened',
+  columns: [
+    text('Connection', 'id', (row) => h('code', row.id)), text('Client id', 'clientId'), text('User', 'user'),
+    text('Protocol', 'protocol'), text('From', 'remoteAddress'), text('Opened', 'opened', (row) => format.time(row.opened)),
+    figure('Consumers', 'consumerCount')],
+}), consumerTable({ sort: 'destination' }));
+
+function recurrence({ cron, period, repeat }) {
+  if (cron) return h('code', cron);
+  return repeat ? `every ${format.duration(period)}, ${repeat < 0 ? 'for ever' : format.count(repeat + 1, 'time')}` : 'once';
+}
+
+const cancelJobs = (title, which) => change(
+  { title, text: 'What has not yet been delivered is deleted for good.', verb: 'Delete', danger: true },
+  async () => `Cancelled ${format.count((await post('schedules/cancel', which)).count, 'schedule')}`);
+
+export function schedulesPage() {
+  const body = h('div');
+  const reload = () => load().catch((error) => toast(error.message, 'critical'));
+  const pages = cursors(reload);
+  const find = h('input', { type: 'search', placeholder: 'Find by id or name   /', 'aria-label': 'Find a schedule', oninput: reload });
+  let now;
+  const columns = [
+    { title: 'Schedule', cell: (job) => (job.message
+      ? button(job.name ?? job.id, () => showMessage(job.message), { class: 'link' }) : job.name ?? job.id) },
+    { title: 'To', cell: (job) => destinationLink(job.destination) },
+    { title: 'Next firing', cell: (job) => [format.time(job.nextFiring), h('span.note', ` in ${format.duration(Math.max(0, job.nextFiring - now))}`)] },
+    { title: 'Fires', cell: recurrence },
+    figure('Fired', 'fired'),
+    rowActions((job) => button('Cancel', () => cancelJobs(`Cancel ${job.name ?? job.id}?`, { id: job.id }), { class: 'small danger' }))];
+
+  async function load() {
+    const id = find.value.trim();
+    const page = await get('schedules', { id, cursor: pages.current() });
+    if (id !== find.value.trim()) return;
+    update(body, grid(columns, page.items, { key: (job) => job.id, empty: id ? 'No schedule has that id or name.' : 'Nothing is scheduled.' }),
+      !id && pages.pager(page, 'Schedules'));
+  }
+
+  return {
+    title: 'Schedules',
+    node: [
+      heading('Schedules', button('Cancel all', () => cancelJobs('Cancel every schedule?', { all: true }), { class: 'danger' })),
+      h('section.card.flush', h('div.toolbar', find), body)],
+    refresh({ broker }) {
+      now = broker.now;
+      return load();
+    },
+  };
+}
+
+const holders = (file) => [
+  file.holders.map((holder) => h('span.holder', nameOf(holder.destination), h('span.note', ` ${format.bytes(holder.bytes)}`))),
+  file.holderCount > file.holders.length && h('span.note', `and ${format.number(file.holderCount - file.holders.length)} more`)];
+
+export function storagePage() {
+  const summary = h('div.columns');
+  const page = tablePage('Storage', null, { node: summary, refresh() {} }, liveTable({
+    title: 'Journal files',
+    path: 'storage',
+    key: (file) => file.path,
+    empty: 'This store keeps no journal files.',
+    columns: [
+      text('File', 'name', (file) => h('code', { title: file.path }, file.name)),
+      figure('Size', 'size', format.bytes), figure('Live', 'liveBytes', format.bytes),
+      { title: 'Share live', cell: (file) => bar('Share live', (100 * file.liveBytes) / Math.max(1, file.size), '') },
+      { title: 'Kept alive by', cell: holders }],
+  }), liveTable({
+    title: 'By destination',
+    path: 'destinations',
+    key: (row) => row.destination,
+    empty: 'No destinations yet.',
+    sort: '-bytesOnDisk',
+    limit: 10,
+    columns: [
+      text('Name', 'name', (row) => destinationLink(row.destination)), figure('On disk', 'bytesOnDisk', format.bytes),
+      figure('Messages', 'queueSize'), figure('Memory', 'memoryPercentUsage', (percent) => `${percent}%`)],
+  }));
+  return {
+    ...page,
+    refresh({ broker }) {
+      update(summary,
+        card('Limits', gauge('Store', broker.store), gauge('Temp store', broker.temp), gauge('Message index', broker.index)),
+        card('Writes', facts([
+          ['Persistent', broker.persistent ? 'yes' : 'no'],
+          ['Writes', format.number(broker.storeWrites)],
+          ['Written', format.bytes(broker.storeBytesWritten)],
+          ['Syncs', format.number(broker.storeSyncs)],
+          ['Mean sync', format.duration(broker.totalSyncMicros / Math.max(1, broker.storeSyncs) / 1000)],
+          ['Longest sync', format.duration(broker.maxSyncMicros / 1000)]])));
+      return page.refresh();
+    },
+  };
+}

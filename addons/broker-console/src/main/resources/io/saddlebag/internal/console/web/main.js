@@ -1,0 +1,143 @@
+// The frame around the pages: routing, the sidebar and the refresh loop.
+//
+// A page is {title, section, node, refresh(overview), changed()}. It is made anew at each navigation.
+import { events, get, loadSession, post, session, useToken } from './api.js';
+import { deadLettersPage, jobBar } from './dead-letters.js';
+import { destinationPage, subscriptionPage } from './destination.js';
+import { locked, logIn, toast } from './dialogs.js';
+import { badge, button, h, icon, update } from './dom.js';
+import * as format from './format.js';
+import { connectionsPage, queuesPage, schedulesPage, storagePage, subscriptionsPage, topicsPage } from './lists.js';
+import { overviewPage } from './overview.js';
+
+const REFRESH_MILLIS = 1000;
+
+const SECTIONS = [
+  { path: 'overview', label: 'Overview', make: overviewPage },
+  { path: 'queues', label: 'Queues', make: queuesPage, count: 'queueCount' },
+  { path: 'topics', label: 'Topics', make: topicsPage, count: 'topicCount' },
+  { path: 'dead-letters', label: 'Dead letters', make: deadLettersPage, count: 'deadLetterCount', tone: 'critical' },
+  { path: 'subscriptions', label: 'Subscriptions', make: subscriptionsPage },
+  { path: 'connections', label: 'Connections', make: connectionsPage, count: 'connectionCount' },
+  { path: 'schedules', label: 'Schedules', make: schedulesPage, count: 'scheduledCount' },
+  { path: 'storage', label: 'Storage', make: storagePage },
+];
+const PAGES = [...SECTIONS, { path: 'destination', make: destinationPage }, { path: 'subscription', make: subscriptionPage }];
+
+const STATES = {
+  STARTING: 'The broker is starting.',
+  STANDBY: 'This broker is on standby: another owns the store. It takes over when that one stops.',
+  STOPPED: 'The broker is not running.',
+};
+
+const part = (id) => document.getElementById(id);
+
+let page;
+let overview;
+let runningJobs = [];
+let timer;
+let round = 0;
+
+function toggleTheme() {
+  const { dataset } = document.documentElement;
+  dataset.theme = dataset.theme === 'dark' ? 'light' : 'dark';
+  localStorage.setItem('theme', dataset.theme);
+}
+
+const logOut = () => post('logout').finally(() => useToken(null));
+
+function drawFrame() {
+  const state = overview?.state.toLowerCase();
+  document.title = [page?.title, overview?.name, 'Saddlebag'].filter(Boolean).join(' · ');
+  update(part('broker'), overview && [h('b', overview.name), h(`span.state.${state}`, state)]);
+  update(part('nav'), SECTIONS.map(({ path, label, count, tone }) => {
+    const amount = overview?.broker?.[count];
+    return h('a', { href: `#/${path}`, 'aria-current': path === page?.section && 'page' },
+      icon(path), label, amount > 0 && badge(format.compact(amount), tone));
+  }));
+  update(part('account'),
+    session.user ? button('Log out', logOut, { title: `Logged in as ${session.user}` }) : button('Log in', logIn),
+    button(icon('theme'), toggleTheme, { 'aria-label': 'Switch between light and dark' }),
+    overview && h('span.note', overview.version));
+}
+
+async function refreshJobs() {
+  const jobs = session.user ? (await get('reissues')).items : [];
+  for (const job of jobs.filter(({ id, ended }) => ended && runningJobs.includes(id))) {
+    const done = `Reissued ${format.count(job.done, 'message')}`;
+    toast(job.failure ? `${done}, then failed: ${job.failure}` : done, job.failure && 'critical');
+    page.changed?.();
+  }
+  const running = jobs.filter((job) => !job.ended);
+  runningJobs = running.map((job) => job.id);
+  update(part('jobs'), running.map(jobBar));
+}
+
+/** Returns what to say above the page, if anything. */
+async function refreshPage(current) {
+  if (!page) await loadSession();
+  if (!current?.refresh) return undefined;
+  const latest = await get('overview').catch((error) => {
+    overview &&= { ...overview, state: 'UNREACHABLE' };
+    throw error;
+  });
+  overview = latest;
+  if (latest.broker) await Promise.all([current.refresh(latest), refreshJobs()]);
+  return STATES[latest.state];
+}
+
+async function refresh() {
+  clearTimeout(timer);
+  const mine = ++round;
+  const began = performance.now();
+  const problem = await refreshPage(page).catch((error) => error.message);
+  if (mine !== round) return;
+  update(part('banner'), problem && h('p.notice', icon('warning'), problem));
+  part('page').classList.toggle('stale', Boolean(problem));
+  drawFrame();
+  // A slow answer buys a longer pause, so that an open tab never takes much of a busy broker.
+  if (!document.hidden) timer = setTimeout(refresh, Math.max(REFRESH_MILLIS, Math.min(10_000, 4 * (performance.now() - began))));
+}
+
+function route() {
+  const [, path, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/);
+  const target = PAGES.find((candidate) => candidate.path === path) ?? PAGES[0];
+  page = session.user || session.open
+    ? { section: target.path, ...target.make(Object.fromEntries(new URLSearchParams(query))) }
+    : { title: 'Log in', node: h('section.card', locked('This console needs a login.')) };
+  part('page').replaceChildren(h('div', page.node));
+  drawFrame();
+  refresh();
+}
+
+/** Takes the token out of a link, so that it stays out of bookmarks and screenshots. */
+function takeToken() {
+  const token = location.hash.match(/^#token=(.+)$/)?.[1];
+  if (token) history.replaceState(null, '', '#/');
+  return token && useToken(token).catch((error) => toast(error.message, 'critical'));
+}
+
+events.addEventListener('session', route);
+events.addEventListener('changed', () => {
+  page.changed?.();
+  refresh();
+});
+addEventListener('hashchange', () => {
+  if (takeToken()) return;
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
+  route();
+  part('main').focus({ preventScroll: true });
+  scrollTo(0, 0);
+});
+addEventListener('keydown', (event) => {
+  const search = document.querySelector('main input[type=search]');
+  if (event.key === '/' && search && !event.target.closest('input, textarea, dialog')) {
+    event.preventDefault();
+    search.focus();
+  }
+});
+document.addEventListener('visibilitychange', () => !document.hidden && refresh());
+part('skip').onclick = () => part('main').focus();
+
+await takeToken();
+if (!page) refresh();
