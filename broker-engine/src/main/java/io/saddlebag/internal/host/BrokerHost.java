@@ -161,6 +161,7 @@ public final class BrokerHost {
         if (ending == null) {
             return;
         }
+        ending.engine().storage().store().expectClose();
         if (crash) {
             quietly("abandon the store", ending.engine().storage().store()::abandon);
         }

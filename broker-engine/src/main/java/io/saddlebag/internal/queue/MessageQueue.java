@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
 import io.saddlebag.config.DestinationPolicy;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.time.Timer;
@@ -96,6 +97,19 @@ public final class MessageQueue {
 
     /** Takes the consumer's next message, or returns null and, if asked, puts it in line to be woken. */
     public @Nullable Claim poll(Taker taker, boolean wait) {
+        while (true) {
+            try {
+                return take(taker, wait);
+            } catch (BrokerException e) {
+                // A store that has just gone away is waited for, like one that was away already.
+                if (owner.mayDeliver()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private @Nullable Claim take(Taker taker, boolean wait) {
         Dispatcher.Reading reading = null;
         while (true) {
             Claim claim = null;

@@ -55,6 +55,9 @@ public interface Store extends AutoCloseable {
 
     List<StoreFile> files();
 
+    /** Warns that {@link #close} is coming, so that no caller is kept waiting for an outage to end. */
+    default void expectClose() {}
+
     /** Finishes what was handed over, stops its threads and gives up ownership. Later batches fail. */
     @Override
     void close();

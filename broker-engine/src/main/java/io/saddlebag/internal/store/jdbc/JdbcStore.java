@@ -1,6 +1,5 @@
 package io.saddlebag.internal.store.jdbc;
 
-import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.StoreFile;
 import io.saddlebag.config.Address;
 import io.saddlebag.config.BrokerSettings;
@@ -10,6 +9,7 @@ import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
 import io.saddlebag.internal.store.Recovery;
 import io.saddlebag.internal.store.Store;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -114,20 +114,25 @@ public final class JdbcStore implements Store {
         if (content != null) {
             return Rows.message(entry, content);
         }
+        return reader.callOrRetry(UNREADABLE, link -> fetch(link, entry))
+                .map(found -> Rows.message(entry, found))
+                .orElse(null);
+    }
+
+    /** Failing to connect is an outage, which stops deliveries; any other failure is this read's alone. */
+    private Optional<byte[]> fetch(Link link, EntryId entry) throws SQLException {
         try {
-            return reader.callOrRetry(UNREADABLE, link -> Optional.ofNullable(readAhead.fetch(link, entry)))
-                    .map(found -> Rows.message(entry, found))
-                    .orElse(null);
-        } catch (BrokerException e) {
-            if (e.reason() == BrokerException.Reason.STORE_FAILED) {
-                status.stall();
+            return Optional.ofNullable(readAhead.fetch(link, entry));
+        } catch (SQLException e) {
+            if (!link.isOpen()) {
+                status.databaseFailed(Link.failure(Writer.UNAVAILABLE, e));
                 probe();
             }
             throw e;
         }
     }
 
-    /** Has the writer find out whether the database is away, since it alone declares and ends an outage. */
+    /** Has the writer try the database until it answers, since only a commit ends an outage. */
     private void probe() {
         Writer current = writer;
         if (current != null) {
@@ -159,6 +164,14 @@ public final class JdbcStore implements Store {
     @Override
     public List<StoreFile> files() {
         return List.of();
+    }
+
+    @Override
+    public void expectClose() {
+        Writer current = writer;
+        if (current != null) {
+            current.expectClose();
+        }
     }
 
     @Override

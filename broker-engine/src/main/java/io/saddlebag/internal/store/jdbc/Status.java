@@ -83,7 +83,7 @@ final class Status {
             LOG.warn("{}; sends fail and deliveries wait until it answers", cause.getMessage());
         }
         outage = cause;
-        stall();
+        stalled.set(true);
     }
 
     void databaseAnswered() {
@@ -92,11 +92,6 @@ final class Status {
             LOG.info("The database answers again");
         }
         relieveIfStalled();
-    }
-
-    /** Asks for the listener to be relieved at the next sign of health. */
-    void stall() {
-        stalled.set(true);
     }
 
     void lose(BrokerException cause) {

@@ -21,9 +21,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Writer {
     static final Duration RETRY_DELAY = Duration.ofMillis(200);
+    static final String UNAVAILABLE = "The database is unavailable";
 
     private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
-    private static final String UNAVAILABLE = "The database is unavailable";
 
     private final Link link;
     private final Fence fence;
@@ -33,6 +33,8 @@ final class Writer {
     private final Thread thread;
     private final Backlog backlog;
     private final CompletableFuture<?> stopped = new CompletableFuture<>();
+
+    private volatile boolean closeExpected;
 
     /** How many batches are still to be written one at a time, to find the one that the database rejects. */
     private int suspects;
@@ -79,6 +81,10 @@ final class Writer {
 
     Backlog backlog() {
         return backlog;
+    }
+
+    void expectClose() {
+        closeExpected = true;
     }
 
     void awaitStop() {
@@ -190,7 +196,7 @@ final class Writer {
     /** Asks until the database says whether the interrupted commit took effect. */
     private boolean awaitOutcome() {
         while (true) {
-            boolean lastChance = backlog.isClosed();
+            boolean lastChance = closeExpected || backlog.isClosed();
             link.close();
             try {
                 return fence.settle(link);
