@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.RedeliveryPolicy;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.host.BrokerLease;
 import io.saddlebag.internal.jms.JmsErrors;
@@ -23,7 +24,6 @@ import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicConnectionFactory;
 import java.io.Serializable;
 import java.net.URLEncoder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ public final class BrokerConnectionFactory
     private volatile @Nullable String userName;
     private volatile @Nullable String password;
     private volatile List<String> trustedPackages = List.of();
-    private volatile boolean trustAllPackages;
+    private volatile @Nullable Boolean trustAllPackages;
 
     /** The broker that gave this factory out, if one did. A deserialized copy finds it again by the URL. */
     private final transient @Nullable BrokerHost owner;
@@ -60,6 +60,9 @@ public final class BrokerConnectionFactory
 
     private record Resolved(VmUrl url, BrokerLease lease) {}
 
+    /** The broker of the moment, and the URL that led to it unless it is the owner. */
+    private record Found(BrokerHost host, @Nullable VmUrl url) {}
+
     /** A factory for {@code vm://localhost}, until {@link #setBrokerURL} says otherwise. */
     public BrokerConnectionFactory() {
         this("vm://localhost");
@@ -70,11 +73,7 @@ public final class BrokerConnectionFactory
         this.owner = null;
     }
 
-    /**
-     * Not part of the public API: use {@code Broker.connectionFactory()}.
-     *
-     * @hidden
-     */
+    /** Not part of the public API: use {@code Broker.connectionFactory()}. */
     public BrokerConnectionFactory(BrokerHost owner) {
         this.brokerURL = "vm://" + URLEncoder.encode(owner.name(), UTF_8).replace("+", "%20") + "?create=false";
         this.owner = owner;
@@ -130,7 +129,7 @@ public final class BrokerConnectionFactory
     }
 
     public boolean isTrustAllPackages() {
-        return trustAllPackages;
+        return Boolean.TRUE.equals(trustAllPackages);
     }
 
     /** Lets an {@code ObjectMessage} deserialize any class, which lets whoever can send a message run code. */
@@ -190,14 +189,9 @@ public final class BrokerConnectionFactory
         return JmsContext.open(sessionMode, () -> connect(userName, password, Domain.BOTH));
     }
 
-    /**
-     * Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would.
-     *
-     * @hidden
-     */
+    /** Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would. */
     public <T> T unwrap(Class<T> type) {
-        return type.cast(
-                owner != null ? owner : Unchecked.get(this::resolve).lease().host());
+        return type.cast(Unchecked.get(this::find).host());
     }
 
     /**
@@ -205,24 +199,28 @@ public final class BrokerConnectionFactory
      * directory are free, when this returns. Closing the factory that a {@code Broker} gave out does nothing.
      */
     @Override
-    public synchronized void close() {
-        closed = true;
-        Resolved ending = resolved;
-        resolved = null;
+    public void close() {
+        Resolved ending;
+        synchronized (this) {
+            closed = true;
+            ending = resolved;
+            resolved = null;
+        }
+        // Outside the lock, since a stop waits for routes that may be asking this factory for a connection.
         if (ending != null) {
             ending.lease().close();
         }
     }
 
     private JmsConnection connect(@Nullable String user, @Nullable String secret, Domain domain) throws JMSException {
-        if (owner != null) {
-            return JmsConnection.open(owner, settings(user, secret, null), domain);
-        }
-        Resolved broker = resolve();
-        return JmsConnection.open(broker.lease().host(), settings(user, secret, broker.url()), domain);
+        Found found = find();
+        return JmsConnection.open(found.host(), settings(user, secret, found.url()), domain);
     }
 
-    private synchronized Resolved resolve() throws JMSException {
+    private synchronized Found find() throws JMSException {
+        if (owner != null) {
+            return new Found(owner, null);
+        }
         if (closed) {
             throw new IllegalStateException("The connection factory is closed");
         }
@@ -231,7 +229,7 @@ public final class BrokerConnectionFactory
                 VmUrl url = VmUrl.parse(brokerURL);
                 resolved = new Resolved(url, BrokerLease.acquire(url));
             }
-            return resolved;
+            return new Found(resolved.lease().host(), resolved.url());
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         } catch (IllegalArgumentException e) {
@@ -240,22 +238,27 @@ public final class BrokerConnectionFactory
     }
 
     private JmsConnection.Settings settings(@Nullable String user, @Nullable String secret, @Nullable VmUrl url) {
-        if (user == null && secret == null) {
-            user = userName != null || url == null ? userName : url.userName().orElse(null);
-            secret = password != null || url == null ? password : url.password().orElse(null);
+        String defaultUser = userName;
+        String defaultSecret = password;
+        String id = clientID;
+        List<String> trusted = trustedPackages;
+        Boolean trustAll = trustAllPackages;
+        RedeliveryPolicy redelivery = null;
+        if (url != null) {
+            defaultUser = defaultUser != null ? defaultUser : url.userName().orElse(null);
+            defaultSecret =
+                    defaultSecret != null ? defaultSecret : url.password().orElse(null);
+            id = id != null ? id : url.clientID().orElse(null);
+            trusted = !trusted.isEmpty() ? trusted : url.trustedPackages().orElse(List.of());
+            trustAll = trustAll != null ? trustAll : url.trustAllPackages();
+            redelivery = url.redeliveryPolicy().orElse(null);
         }
-        List<String> trusted = new ArrayList<>(
-                !trustedPackages.isEmpty() || url == null
-                        ? trustedPackages
-                        : url.trustedPackages().orElse(List.of()));
-        if (trustAllPackages || (url != null && url.trustAllPackages())) {
-            trusted.add(Messages.ALL_PACKAGES);
-        }
+        boolean loginGiven = user != null || secret != null;
         return new JmsConnection.Settings(
-                user,
-                secret,
-                clientID != null || url == null ? clientID : url.clientID().orElse(null),
-                url == null ? null : url.redeliveryPolicy().orElse(null),
-                trusted);
+                loginGiven ? user : defaultUser,
+                loginGiven ? secret : defaultSecret,
+                id,
+                redelivery,
+                Boolean.TRUE.equals(trustAll) ? List.of(Messages.ALL_PACKAGES) : trusted);
     }
 }

@@ -15,12 +15,12 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public @Nullable String getMessageSelector() {
-        return Unchecked.<@Nullable String>get(() -> consumer.getMessageSelector());
+        return Unchecked.getOrNull(() -> consumer.getMessageSelector());
     }
 
     @Override
     public @Nullable MessageListener getMessageListener() {
-        return Unchecked.<@Nullable MessageListener>get(() -> consumer.getMessageListener());
+        return Unchecked.getOrNull(() -> consumer.getMessageListener());
     }
 
     @Override
@@ -35,7 +35,7 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public @Nullable Message receive(long timeout) {
-        return Unchecked.<@Nullable Message>get(() -> consumer.receive(timeout));
+        return Unchecked.getOrNull(() -> consumer.receive(timeout));
     }
 
     @Override
@@ -50,7 +50,7 @@ final class ContextConsumer implements JMSConsumer {
 
     @Override
     public <T> @Nullable T receiveBody(Class<T> type, long timeout) {
-        return Unchecked.<@Nullable T>get(() -> consumer.receiveBody(type, timeout));
+        return Unchecked.getOrNull(() -> consumer.receiveBody(type, timeout));
     }
 
     @Override

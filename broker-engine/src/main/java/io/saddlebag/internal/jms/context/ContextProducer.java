@@ -281,7 +281,7 @@ final class ContextProducer implements JMSProducer {
 
     @Override
     public @Nullable String getStringProperty(String name) {
-        return Unchecked.<@Nullable String>get(() -> template.getStringProperty(name));
+        return Unchecked.getOrNull(() -> template.getStringProperty(name));
     }
 
     @Override

@@ -100,7 +100,7 @@ public final class JmsContext implements JMSContext {
 
     @Override
     public @Nullable String getClientID() {
-        return Unchecked.<@Nullable String>get(() -> connection().getClientID());
+        return Unchecked.getOrNull(() -> connection().getClientID());
     }
 
     @Override
@@ -115,7 +115,7 @@ public final class JmsContext implements JMSContext {
 
     @Override
     public @Nullable ExceptionListener getExceptionListener() {
-        return Unchecked.<@Nullable ExceptionListener>get(() -> connection().getExceptionListener());
+        return Unchecked.getOrNull(() -> connection().getExceptionListener());
     }
 
     @Override

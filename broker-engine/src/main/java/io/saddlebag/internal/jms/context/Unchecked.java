@@ -20,6 +20,7 @@ import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.ResourceAllocationRuntimeException;
 import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.TransactionRolledBackRuntimeException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs calls of the classic API, and throws the unchecked twin of what they throw. */
@@ -28,17 +29,28 @@ public final class Unchecked {
 
     /** A call with a result. */
     @FunctionalInterface
-    public interface Call<T extends @Nullable Object> {
+    public interface Call<T> {
         T call() throws JMSException;
     }
 
-    /** A call without one. */
+    /** A call whose result may be null. */
+    @FunctionalInterface
+    interface NullableCall<T> {
+        @Nullable
+        T call() throws JMSException;
+    }
+
+    /** A call without a result. */
     @FunctionalInterface
     interface Action {
         void run() throws JMSException;
     }
 
-    public static <T extends @Nullable Object> T get(Call<T> call) {
+    public static <T> T get(Call<T> call) {
+        return Objects.requireNonNull(getOrNull(call::call));
+    }
+
+    static <T> @Nullable T getOrNull(NullableCall<T> call) {
         try {
             return call.call();
         } catch (JMSException e) {
@@ -54,7 +66,7 @@ public final class Unchecked {
         }
     }
 
-    static JMSRuntimeException twinOf(JMSException e) {
+    private static JMSRuntimeException twinOf(JMSException e) {
         String text = e.getMessage();
         String code = e.getErrorCode();
         if (e instanceof IllegalStateException) {

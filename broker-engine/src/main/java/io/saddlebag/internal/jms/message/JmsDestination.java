@@ -151,7 +151,8 @@ public abstract sealed class JmsDestination implements Destination, Serializable
         }
     }
 
-    private abstract static sealed class Temporary extends JmsDestination {
+    /** Has the {@code delete()} of both {@link TemporaryQueue} and {@link TemporaryTopic}. */
+    abstract static sealed class Temporary extends JmsDestination {
         private static final long serialVersionUID = 1;
 
         private final transient @Nullable Owner owner;

@@ -36,6 +36,10 @@ final class ObjectCodec {
         } catch (IOException | ClassNotFoundException | RuntimeException e) {
             String reason = guard.refusal().orElseGet(e::toString);
             throw JmsErrors.causedBy(new MessageFormatException("Cannot deserialize the object: " + reason), e);
+        } catch (StackOverflowError e) {
+            // A collection that contains itself is shallow, but hashing it never ends.
+            throw new MessageFormatException(
+                    "Cannot deserialize the object: it contains itself in a hashed collection");
         }
     }
 

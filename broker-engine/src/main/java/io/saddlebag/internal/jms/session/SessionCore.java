@@ -202,10 +202,6 @@ final class SessionCore {
         awaitDeliveries();
         awaitAsyncSends();
         closed = true;
-        // Consumers go first, or the messages given back could be kept for them.
-        for (JmsConsumer consumer : consumers) {
-            consumer.close();
-        }
         for (JmsProducer producer : producers) {
             producer.abort();
         }
@@ -218,6 +214,10 @@ final class SessionCore {
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         } finally {
+            // Consumers go last, or the heir to an exclusive queue or a group would overtake what was given back.
+            for (JmsConsumer consumer : consumers) {
+                consumer.close();
+            }
             connection.forget(this);
         }
     }
