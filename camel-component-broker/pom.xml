@@ -112,7 +112,7 @@
   </dependencies>
 
   <build>
-    <!-- Camel's generator reads the compiled classes and writes sources, so these three run in this order. -->
+    <!-- Camel's generator reads the compiled classes and writes sources, so these run in this order. -->
     <plugins>
       <plugin>
         <groupId>org.apache.camel</groupId>
@@ -124,6 +124,7 @@
             <phase>process-classes</phase>
             <goals>
               <goal>generate-component</goal>
+              <goal>prepare-components</goal>
             </goals>
           </execution>
         </executions>
@@ -155,6 +156,34 @@
             <goals>
               <goal>compile</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>publish-catalog</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+              <resources>
+                <!-- The generator files it by the endpoint's package, and Camel looks in the component's. -->
+                <resource>
+                  <directory>src/generated/resources/META-INF/io/saddlebag/internal/camel</directory>
+                  <targetPath>io/saddlebag/camel</targetPath>
+                </resource>
+                <resource>
+                  <directory>src/generated/resources/META-INF</directory>
+                  <includes>
+                    <include>**/*.properties</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,0 +1,172 @@
+package io.saddlebag.internal.camel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Subscription;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.JMSException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.camel.Processor;
+import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.Suspendable;
+import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The consuming end of a route: starts, pauses and stops its {@link Worker}s. */
+final class BrokerConsumer extends DefaultConsumer implements Suspendable, ShutdownAware, Link.Subscriber {
+    /** How long a worker with nothing in hand gets to close its session. */
+    private static final long CLOSING_MILLIS = 5000;
+
+    private final BrokerEndpoint endpoint;
+    private final EndpointOptions options;
+    private volatile List<Worker> workers = List.of();
+    private volatile @Nullable Link link;
+    private volatile boolean suspended;
+    private volatile boolean leaving;
+    private boolean startedBefore;
+
+    BrokerConsumer(BrokerEndpoint endpoint, Processor processor) {
+        super(endpoint, processor);
+        this.endpoint = endpoint;
+        this.options = endpoint.getConfiguration();
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        // Camel may start a suspended consumer instead of resuming it.
+        if (!workers.isEmpty()) {
+            doResume();
+            return;
+        }
+        leaving = false;
+        suspended = !options.isAutoStartup() && !startedBefore;
+        startedBefore = true;
+        endpoint.prepareLink();
+        Link current = endpoint.link();
+        link = current;
+        workers = createWorkers(current);
+        current.attach(this);
+        if (!options.isAsyncStartListener()) {
+            subscribe(current);
+        }
+        workers.forEach(Worker::start);
+    }
+
+    private List<Worker> createWorkers(Link current) {
+        Subscription wanted = endpoint.subscription();
+        int count = Math.max(options.getConcurrentConsumers(), options.getMaxConcurrentConsumers());
+        // Each consumer of a plain topic would get its own copy of every message.
+        boolean share =
+                count > 1 && !wanted.isDivisible() && current.isEmbedded() && !wanted.durable() && !wanted.noLocal();
+        Subscription subscription = share ? wanted.sharedPrivately() : wanted;
+        RouteRunner runner = new RouteRunner(this, endpoint, current);
+        return Stream.generate(() -> new Worker(this, current, subscription, options, runner))
+                .limit(subscription.isDivisible() ? count : 1)
+                .toList();
+    }
+
+    /** Subscribes on the starting thread, so that a started route misses nothing and a wrong selector stops it. */
+    private void subscribe(Link current) throws JMSException {
+        try {
+            for (Worker worker : workers) {
+                worker.subscribeUnlessPaused();
+            }
+        } catch (JMSException e) {
+            if (options.isTestConnectionOnStartup() || !current.isOutage(e)) {
+                throw e;
+            }
+        }
+    }
+
+    /** It does not wait for exchanges in flight, since a route policy calls it from within one. */
+    @Override
+    protected void doSuspend() {
+        suspended = true;
+        pause();
+    }
+
+    @Override
+    protected void doResume() throws Exception {
+        if (workers.isEmpty()) {
+            doStart();
+        }
+        leaving = false;
+        suspended = false;
+        requireNonNull(link).signal();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        Link current = link;
+        List<Worker> stopping = workers;
+        if (current != null) {
+            leaving = true;
+            stopping.forEach(Worker::stop);
+            boolean outOfTime = endpoint.getCamelContext().getShutdownStrategy().hasTimeoutOccurred();
+            try {
+                if (current.await(() -> inFlight() == 0, outOfTime ? 0 : current.shutdownMillis())) {
+                    current.await(() -> stopping.stream().allMatch(Worker::hasEnded), CLOSING_MILLIS);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            stopping.forEach(Worker::abandon);
+            current.detach(this);
+        }
+        workers = List.of();
+        super.doStop();
+    }
+
+    /** Whether it is to take no messages for now. */
+    boolean isOnHold() {
+        return suspended;
+    }
+
+    /** Whether the route is being shut down, so that a failure may be no fault of the message. */
+    boolean isLeaving() {
+        return leaving || endpoint.getCamelContext().isStopping();
+    }
+
+    @Override
+    public String routeId() {
+        return Objects.requireNonNullElse(getRouteId(), endpoint.address().toString());
+    }
+
+    @Override
+    public void pause() {
+        workers.forEach(Worker::pause);
+    }
+
+    @Override
+    public int inFlight() {
+        return workers.stream().mapToInt(Worker::inFlight).sum();
+    }
+
+    @Override
+    public boolean isWaitingForBroker() {
+        return !suspended && !workers.stream().allMatch(Worker::isSubscribed);
+    }
+
+    /** Camel asks this of each consumer as it begins to stop or suspend the route. */
+    @Override
+    public boolean deferShutdown(ShutdownRunningTask task) {
+        leaving = true;
+        return false;
+    }
+
+    /** Camel counts the exchanges in the route itself, and {@link #doStop} waits for their messages to be settled. */
+    @Override
+    public int getPendingExchangesSize() {
+        return 0;
+    }
+
+    @Override
+    public void prepareShutdown(boolean suspendOnly, boolean forced) {
+        // Camel has suspended the consumer by now, and there is no buffer to empty.
+    }
+}

@@ -1,0 +1,231 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Links;
+import io.saddlebag.internal.camel.link.Outlet;
+import io.saddlebag.internal.camel.link.Subscription;
+import io.saddlebag.internal.camel.mapping.BrokerHeaders;
+import io.saddlebag.internal.camel.mapping.MessageMapper;
+import io.saddlebag.internal.camel.options.Addresses;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.camel.AsyncEndpoint;
+import org.apache.camel.Category;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.MultipleConsumersSupport;
+import org.apache.camel.PollingConsumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.spi.BrowsableEndpoint;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Send to and receive from the queues and topics of an embedded Saddlebag broker, or of any JMS provider. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = "broker",
+        title = "Saddlebag Broker",
+        syntax = "broker:destinationType:destinationName",
+        category = Category.MESSAGING,
+        headersClass = BrokerHeaders.class)
+public final class BrokerEndpoint extends DefaultEndpoint
+        implements AsyncEndpoint, BrowsableEndpoint, MultipleConsumersSupport {
+    @UriPath(
+            defaultValue = "queue",
+            enums = "queue,topic,temp-queue,temp-topic",
+            description = "The kind of destination.")
+    private final String destinationType;
+
+    @UriPath(description = "The name of the queue or topic.")
+    @Metadata(required = true)
+    private final String destinationName;
+
+    @UriParam(
+            label = "producer",
+            enums = "statistics,browse,purge,reissue",
+            description = "Runs this on the destination, instead of sending to it. Needs Saddlebag.")
+    private @Nullable String operation;
+
+    @UriParam(
+            label = "consumer",
+            prefix = "destination.",
+            multiValue = true,
+            description = "ActiveMQ's destination options, as in destination.consumer.exclusive=true.")
+    private Map<String, Object> destinationOptions = Map.of();
+
+    @UriParam
+    private final EndpointOptions configuration;
+
+    private final Address address;
+    private final Links links;
+    private final Requester requester = new Requester(this);
+    private volatile @Nullable Link link;
+
+    BrokerEndpoint(String uri, LinkedComponent component, Address address, EndpointOptions configuration) {
+        super(uri, component);
+        this.links = component.links();
+        this.address = address;
+        this.destinationType = Addresses.word(address.kind());
+        this.destinationName = address.name();
+        this.configuration = configuration;
+    }
+
+    void validate() {
+        configuration.validate();
+        EndpointOptions.oneOf("operation", operation, "statistics", "browse", "purge", "reissue");
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    /** The way to this endpoint's provider. A component that was restarted has new links. */
+    public Link link() {
+        Link current = link;
+        if (current == null || current.isClosed()) {
+            current = links.link(configuration);
+            link = current;
+        }
+        return current;
+    }
+
+    Links links() {
+        return links;
+    }
+
+    Requester requester() {
+        return requester;
+    }
+
+    /** What a starting producer or consumer does first, so that a wrong setting stops its route. */
+    void prepareLink() throws JMSException {
+        link().findBroker();
+        if (configuration.isTestConnectionOnStartup()) {
+            link().line();
+        }
+    }
+
+    Subscription subscription() {
+        if (operation != null) {
+            throw new IllegalArgumentException("operation is for producers; a consumer cannot have it");
+        }
+        String query =
+                destinationOptions.entrySet().stream().map(Object::toString).collect(Collectors.joining("&"));
+        return Subscription.of(
+                query.isEmpty() ? address : Address.of(address.kind(), address.name() + "?" + query), configuration);
+    }
+
+    @Override
+    public Producer createProducer() {
+        return operation == null ? new BrokerProducer(this) : new OperationProducer(this, operation);
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        BrokerConsumer consumer = new BrokerConsumer(this, processor);
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    @Override
+    public PollingConsumer createPollingConsumer() {
+        return new BrokerPollingConsumer(this);
+    }
+
+    @Override
+    public boolean isMultipleConsumersSupported() {
+        return true;
+    }
+
+    @Override
+    public List<Exchange> getExchanges() {
+        return getExchanges(getBrowseLimit(), null);
+    }
+
+    /** A topic has nothing to browse. An exchange whose body cannot be read has that as its exception. */
+    @Override
+    @SuppressWarnings({"rawtypes", "unchecked"}) // Camel's signature.
+    public List<Exchange> getExchanges(int limit, @Nullable Predicate filter) {
+        try {
+            return address.isQueue() ? browse(limit > 0 ? limit : Integer.MAX_VALUE, filter) : List.of();
+        } catch (JMSException e) {
+            throw new RuntimeCamelException(e);
+        }
+    }
+
+    private List<Exchange> browse(int limit, @Nullable Predicate<Exchange> filter) throws JMSException {
+        MessageMapper mapper = new MessageMapper(configuration);
+        List<Exchange> exchanges = new ArrayList<>();
+        try (Outlet outlet = link().line().open(Session.AUTO_ACKNOWLEDGE);
+                QueueBrowser browser = outlet.session()
+                        .createBrowser((jakarta.jms.Queue) outlet.destination(address), configuration.getSelector())) {
+            Enumeration<?> messages = browser.getEnumeration();
+            while (exchanges.size() < limit && messages.hasMoreElements()) {
+                Exchange exchange = createExchange();
+                try {
+                    mapper.read((Message) messages.nextElement(), exchange);
+                } catch (JMSException e) {
+                    exchange.setException(e);
+                }
+                if (filter == null || filter.test(exchange)) {
+                    exchanges.add(exchange);
+                }
+            }
+        }
+        return exchanges;
+    }
+
+    @Override
+    public int getBrowseLimit() {
+        return configuration.getBrowseLimit();
+    }
+
+    @Override
+    public void setBrowseLimit(int browseLimit) {
+        configuration.setBrowseLimit(browseLimit);
+    }
+
+    public EndpointOptions getConfiguration() {
+        return configuration;
+    }
+
+    public String getDestinationType() {
+        return destinationType;
+    }
+
+    public String getDestinationName() {
+        return destinationName;
+    }
+
+    public @Nullable String getOperation() {
+        return operation;
+    }
+
+    public void setOperation(@Nullable String operation) {
+        this.operation = operation;
+    }
+
+    public Map<String, Object> getDestinationOptions() {
+        return destinationOptions;
+    }
+
+    public void setDestinationOptions(Map<String, Object> destinationOptions) {
+        this.destinationOptions = destinationOptions;
+    }
+}

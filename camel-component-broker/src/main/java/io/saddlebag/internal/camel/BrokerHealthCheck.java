@@ -1,0 +1,92 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Links;
+import io.saddlebag.internal.host.BrokerHost;
+import jakarta.jms.JMSException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckResultBuilder;
+
+/** Ready when the broker is active and can store messages, and every running route is subscribed. */
+final class BrokerHealthCheck implements HealthCheck {
+    private final String id;
+    private final Links links;
+    private volatile boolean enabled = true;
+
+    BrokerHealthCheck(String componentName, Links links) {
+        this.id = "component:" + componentName;
+        this.links = links;
+    }
+
+    @Override
+    public String getId() {
+        return id;
+    }
+
+    @Override
+    public String getGroup() {
+        return "camel";
+    }
+
+    @Override
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    @Override
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    /** Restarting the application cures neither a standby nor an outage. */
+    @Override
+    public boolean isLiveness() {
+        return false;
+    }
+
+    @Override
+    public Result call(Map<String, Object> options) {
+        HealthCheckResultBuilder result =
+                HealthCheckResultBuilder.on(this).detail(CHECK_ID, id).detail(CHECK_GROUP, getGroup());
+        if (!enabled) {
+            return result.unknown()
+                    .message("Disabled")
+                    .detail(CHECK_ENABLED, false)
+                    .build();
+        }
+        List<String> problems = new ArrayList<>();
+        for (Link link : links.all()) {
+            link.host()
+                    .ifPresent(host -> result.detail("broker.name", host.name())
+                            .detail("broker.state", host.state().name()));
+            problemOf(link).ifPresent(problem -> problems.add(link + ": " + problem));
+        }
+        return (problems.isEmpty() ? result.up() : result.down().message(String.join("; ", problems))).build();
+    }
+
+    private static Optional<String> problemOf(Link link) {
+        try {
+            BrokerHost host = link.host().orElse(null);
+            if (host != null && host.state() != BrokerState.ACTIVE) {
+                return Optional.of("the broker is " + host.state());
+            }
+            // An application that only sends would otherwise never find out that an outage is over.
+            if (link.trouble().isPresent()) {
+                link.line();
+            }
+            return link.subscribers().stream()
+                    .filter(Link.Subscriber::isWaitingForBroker)
+                    .map(subscriber -> "route " + subscriber.routeId() + " is not subscribed")
+                    .findFirst()
+                    .or(() -> link.host()
+                            .flatMap(broker -> broker.admin().figures().storeTrouble()));
+        } catch (JMSException | RuntimeException e) {
+            return Optional.of(e.toString());
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.internal.camel.link.Inlet;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Subscription;
+import io.saddlebag.internal.camel.link.Transaction;
+import io.saddlebag.internal.camel.mapping.MessageMapper;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.apache.camel.DynamicPollingConsumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.support.PollingConsumerSupport;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes single messages for {@code pollEnrich} and {@code ConsumerTemplate}. Threads share it, and it holds no consumer
+ * between calls, where one would claim message groups or prefetch messages that nobody reads.
+ */
+final class BrokerPollingConsumer extends PollingConsumerSupport implements DynamicPollingConsumer {
+    private static final long FOR_EVER = Long.MAX_VALUE;
+    /** A consumer on another provider has to ask its broker before it can know that there is nothing. */
+    private static final long LEAST_REMOTE_WAIT_MILLIS = 100;
+
+    private final BrokerEndpoint endpoint;
+    private final EndpointOptions options;
+    private final MessageMapper mapper;
+    private final Subscription subscription;
+    /** The sessions that wait for a message, so that stopping can end their waits. */
+    private final Set<Inlet> waiting = ConcurrentHashMap.newKeySet();
+
+    BrokerPollingConsumer(BrokerEndpoint endpoint) {
+        super(endpoint);
+        this.endpoint = endpoint;
+        this.options = endpoint.getConfiguration();
+        this.mapper = new MessageMapper(options);
+        this.subscription = endpoint.subscription();
+    }
+
+    @Override
+    protected void doStart() throws JMSException {
+        endpoint.prepareLink();
+    }
+
+    @Override
+    protected void doStop() {
+        waiting.forEach(Inlet::close);
+    }
+
+    @Override
+    public @Nullable Exchange receive() {
+        return poll(null, FOR_EVER);
+    }
+
+    @Override
+    public @Nullable Exchange receiveNoWait() {
+        return poll(null, 0);
+    }
+
+    @Override
+    public @Nullable Exchange receive(long timeout) {
+        return poll(null, timeout);
+    }
+
+    @Override
+    public @Nullable Exchange receive(Exchange enriched) {
+        return poll(enriched, FOR_EVER);
+    }
+
+    @Override
+    public @Nullable Exchange receiveNoWait(Exchange enriched) {
+        return poll(enriched, 0);
+    }
+
+    @Override
+    public @Nullable Exchange receive(Exchange enriched, long timeout) {
+        return poll(enriched, timeout);
+    }
+
+    /** Waits out an outage within the time-out, and reports it if that is not enough. */
+    private @Nullable Exchange poll(@Nullable Exchange enriched, long timeout) {
+        Link link = endpoint.link();
+        long start = System.nanoTime();
+        LongSupplier left = () -> timeout - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        try {
+            while (isRunAllowed() && !link.isClosed()) {
+                long changes = link.changes();
+                try {
+                    return take(link, enriched, left.getAsLong());
+                } catch (JMSException e) {
+                    if (left.getAsLong() <= 0 || !link.isOutage(e)) {
+                        throw new RuntimeCamelException(e);
+                    }
+                    link.await(
+                            () -> link.changes() != changes, Math.min(left.getAsLong(), options.getRecoveryInterval()));
+                }
+            }
+            return null;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RuntimeCamelException(e);
+        }
+    }
+
+    private @Nullable Exchange take(Link link, @Nullable Exchange enriched, long timeout) throws JMSException {
+        Inlet inlet = new Inlet(link, subscription, false);
+        waiting.add(inlet);
+        try {
+            Message message = receive(link, inlet, timeout);
+            if (message == null) {
+                inlet.close();
+                return null;
+            }
+            Exchange exchange = exchangeOf(inlet, message);
+            // Few callers of ConsumerTemplate.receive go on to call doneUoW, so there it takes an option to wait for
+            // that.
+            boolean awaitsCompletion =
+                    enriched != null || options.consumesInTransaction() || options.acknowledgesOnDisk();
+            if (awaitsCompletion && link.isEmbedded()) {
+                inlet.unsubscribe();
+                exchange.getExchangeExtension().addOnCompletion(new Settlement(inlet, message));
+            } else {
+                inlet.succeed(message, false);
+                inlet.close();
+            }
+            return exchange;
+        } catch (JMSException | RuntimeException e) {
+            inlet.close();
+            throw e;
+        } finally {
+            waiting.remove(inlet);
+        }
+    }
+
+    private @Nullable Message receive(Link link, Inlet inlet, long timeout) throws JMSException {
+        MessageConsumer consumer = inlet.subscribe();
+        long wait = link.isEmbedded() ? timeout : Math.max(timeout, LEAST_REMOTE_WAIT_MILLIS);
+        Message message = wait <= 0
+                ? consumer.receiveNoWait()
+                : wait > FOR_EVER / 2 ? consumer.receive() : consumer.receive(wait);
+        if (message == null && !inlet.outlet().line().isAlive()) {
+            throw new jakarta.jms.IllegalStateException("The connection to the broker was lost");
+        }
+        return message;
+    }
+
+    private Exchange exchangeOf(Inlet inlet, Message message) throws JMSException {
+        Exchange exchange = endpoint.createExchange();
+        try {
+            mapper.read(message, exchange);
+            return exchange;
+        } catch (JMSException | RuntimeException e) {
+            inlet.fail(message, e, null);
+            throw RuntimeCamelException.wrapRuntimeCamelException(e);
+        }
+    }
+
+    /** Settles a polled message by the outcome of the exchange that used it, or of that exchange's transaction. */
+    private final class Settlement extends SynchronizationAdapter {
+        private final Inlet inlet;
+        private final Message message;
+
+        Settlement(Inlet inlet, Message message) {
+            this.inlet = inlet;
+            this.message = message;
+        }
+
+        @Override
+        public void onDone(Exchange exchange) {
+            Exception failure = RouteRunner.failureOf(exchange);
+            String routeId = exchange.getFromRouteId();
+            Transaction transaction = Transaction.of(exchange);
+            if (failure != null || transaction == null) {
+                settle(failure, routeId);
+            } else {
+                transaction.whenEnded(committed -> settle(
+                        committed
+                                ? null
+                                : new jakarta.jms.TransactionRolledBackException("The exchange was rolled back"),
+                        routeId));
+            }
+        }
+
+        private void settle(@Nullable Exception failure, @Nullable String routeId) {
+            try (inlet) {
+                if (failure == null) {
+                    inlet.succeed(message, options.acknowledgesOnDisk());
+                } else if (!endpoint.getCamelContext().isStopping()) {
+                    inlet.fail(message, failure, routeId);
+                }
+            } catch (JMSException e) {
+                handleException(e);
+            }
+        }
+    }
+}

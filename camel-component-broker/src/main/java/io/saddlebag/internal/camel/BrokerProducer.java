@@ -1,0 +1,217 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Outgoing;
+import io.saddlebag.internal.camel.link.Outlet;
+import io.saddlebag.internal.camel.link.Qos;
+import io.saddlebag.internal.camel.link.SpringTransactions;
+import io.saddlebag.internal.camel.link.Transaction;
+import io.saddlebag.internal.camel.mapping.BrokerHeaders;
+import io.saddlebag.internal.camel.mapping.MessageMapper;
+import io.saddlebag.internal.camel.mapping.StandardHeader;
+import io.saddlebag.internal.camel.mapping.TransferredExceptions;
+import io.saddlebag.internal.camel.options.Addresses;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeTimedOutException;
+import org.apache.camel.support.DefaultAsyncProducer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends an exchange's message: one way, or as a request if the exchange expects a reply. */
+final class BrokerProducer extends DefaultAsyncProducer {
+    private final BrokerEndpoint endpoint;
+    private final EndpointOptions options;
+    private final MessageMapper mapper;
+    private final QosRules qosRules;
+    private final Map<String, Object> schedule;
+
+    BrokerProducer(BrokerEndpoint endpoint) {
+        super(endpoint);
+        this.endpoint = endpoint;
+        this.options = endpoint.getConfiguration();
+        this.mapper = new MessageMapper(options);
+        this.qosRules = new QosRules(options);
+        this.schedule = options.schedule();
+    }
+
+    @Override
+    protected void doStart() throws JMSException {
+        endpoint.requester().addUser(this);
+        if (!schedule.isEmpty()) {
+            endpoint.link()
+                    .requireEmbedded(
+                            "Scheduling (scheduledDelay, scheduledPeriod, scheduledRepeat, scheduledCron, scheduleName)");
+        }
+        endpoint.prepareLink();
+    }
+
+    @Override
+    protected void doStop() {
+        endpoint.requester().removeUser(this);
+    }
+
+    @Override
+    public boolean process(Exchange exchange, AsyncCallback callback) {
+        try {
+            if (!exchange.getPattern().isOutCapable() || options.isDisableReplyTo()) {
+                send(exchange);
+            } else if (!request(exchange, callback)) {
+                return false;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            exchange.setException(e);
+        } catch (JMSException | RuntimeException e) {
+            exchange.setException(e);
+        }
+        callback.done(true);
+        return true;
+    }
+
+    private void send(Exchange exchange) throws JMSException {
+        Link link = endpoint.link();
+        org.apache.camel.Message source = exchange.getMessage();
+        Outgoing.Composer composer = outlet -> {
+            Outgoing outgoing = compose(outlet, exchange, qosRules.forMessage(source, link));
+            outgoing.message()
+                    .setJMSCorrelationID(options.isUseMessageIDAsCorrelationID() ? null : correlationId(exchange));
+            outgoing.message().setJMSReplyTo(oneWayReplyTo(outlet, source));
+            return outgoing;
+        };
+        Transaction transaction = transaction(exchange, link);
+        Message sent;
+        if (source.getBody() instanceof Message shared) {
+            // It is sent as it is, and parallel branches all have the same one.
+            synchronized (shared) {
+                sent = send(link, transaction, composer);
+            }
+        } else {
+            sent = send(link, transaction, composer);
+        }
+        if (options.isIncludeSentJMSMessageID()) {
+            source.setHeader(StandardHeader.MESSAGE_ID.key(), sent.getJMSMessageID());
+        }
+    }
+
+    private static Message send(Link link, @Nullable Transaction transaction, Outgoing.Composer composer)
+            throws JMSException {
+        return transaction == null ? link.line().send(composer) : transaction.send(composer);
+    }
+
+    private @Nullable Transaction transaction(Exchange exchange, Link link) throws JMSException {
+        Transaction transaction = Transaction.of(exchange);
+        if (transaction != null && transaction.accepts(link)) {
+            return transaction;
+        }
+        return options.consumesInTransaction() ? SpringTransactions.following(link) : null;
+    }
+
+    private Outgoing compose(Outlet outlet, Exchange exchange, Qos qos) throws JMSException {
+        Address address = DynamicDestinations.addressOf(exchange, endpoint.address());
+        Destination destination = destination(outlet, exchange.getMessage().removeHeader(BrokerHeaders.DESTINATION));
+        Message message = mapper.write(outlet.session(), exchange);
+        if (!schedule.isEmpty()) {
+            for (Map.Entry<String, Object> property : schedule.entrySet()) {
+                if (!message.propertyExists(property.getKey())) {
+                    message.setObjectProperty(property.getKey(), property.getValue());
+                }
+            }
+        }
+        return new Outgoing(destination != null ? destination : outlet.destination(address), message, qos);
+    }
+
+    /** Nobody here waits for the answer to a one-way message, so it names a reply address only if asked to. */
+    private @Nullable Destination oneWayReplyTo(Outlet outlet, org.apache.camel.Message source) throws JMSException {
+        if (options.isDisableReplyTo()) {
+            return null;
+        }
+        Object replyTo = options.getReplyToOverride();
+        if (replyTo == null && options.isPreserveMessageQos()) {
+            replyTo = source.getHeader(StandardHeader.REPLY_TO.key());
+        }
+        if (replyTo == null
+                && (options.isPreserveMessageQos() || Boolean.TRUE.equals(options.getExplicitQosEnabled()))) {
+            replyTo = options.getReplyTo();
+        }
+        return destination(outlet, replyTo);
+    }
+
+    private static @Nullable Destination destination(Outlet outlet, @Nullable Object value) throws JMSException {
+        if (value == null || value instanceof Destination) {
+            return (Destination) value;
+        }
+        return outlet.destination(Addresses.parse(value.toString()));
+    }
+
+    private static @Nullable String correlationId(Exchange exchange) {
+        return exchange.getMessage().getHeader(StandardHeader.CORRELATION_ID.key(), String.class);
+    }
+
+    /** Returns true if the exchange has its answer, and false if the callback will be told later. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback is the last step.
+    private boolean request(Exchange exchange, AsyncCallback callback) throws JMSException, InterruptedException {
+        Link link = endpoint.link();
+        Executor executor = endpoint.links().executor();
+        long timeout =
+                exchange.getMessage().getHeader(BrokerHeaders.REQUEST_TIMEOUT, options.getRequestTimeout(), Long.class);
+        Qos qos = qosRules.forRequest(exchange.getMessage(), link, timeout);
+        String correlationId = correlationId(exchange);
+        CompletableFuture<Message> reply =
+                endpoint.requester().request(outlet -> compose(outlet, exchange, qos), correlationId, timeout);
+        BiConsumer<@Nullable Message, @Nullable Throwable> answer = (message, failure) -> {
+            if (message != null) {
+                answer(exchange, message, correlationId);
+            } else {
+                Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+                exchange.setException(
+                        cause instanceof TimeoutException
+                                ? new ExchangeTimedOutException(
+                                        exchange, timeout, "no reply came for the request to " + endpoint)
+                                : cause);
+            }
+        };
+        // A transaction belongs to its thread, which has to wait for the exchange anyway.
+        if (options.isSynchronous() || exchange.isTransacted() || Transaction.of(exchange) != null) {
+            try {
+                answer.accept(reply.get(), null);
+            } catch (ExecutionException e) {
+                answer.accept(null, e.getCause());
+            }
+            return true;
+        }
+        reply.whenCompleteAsync(answer.andThen((message, failure) -> callback.done(false)), executor);
+        return false;
+    }
+
+    private void answer(Exchange exchange, Message reply, @Nullable String correlationId) {
+        try {
+            Throwable failure = TransferredExceptions.read(reply, options.isTransferException());
+            if (failure != null) {
+                exchange.setException(failure);
+                return;
+            }
+            mapper.read(reply, exchange);
+            if (correlationId != null) {
+                exchange.getMessage().setHeader(StandardHeader.CORRELATION_ID.key(), correlationId);
+            }
+            // This is how a camel-jms consumer answers.
+            if (options.isTransferException() && exchange.getMessage().getBody() instanceof Exception transferred) {
+                exchange.setException(transferred);
+            }
+        } catch (JMSException | RuntimeException e) {
+            exchange.setException(e);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.host.BrokerHost;
+import java.util.Optional;
+import org.apache.camel.Component;
+
+/** What the route library and the test harness may ask of a {@code BrokerComponent}. */
+public final class ComponentAccess {
+    private ComponentAccess() {}
+
+    /**
+     * Whether every running consumer is subscribed and has no exchange in flight. A message that the broker has handed
+     * over a moment ago may not count yet, so ask the broker's in-flight count too.
+     */
+    public static boolean isIdle(Component component) {
+        return linked(component).links().isIdle();
+    }
+
+    /** The component's embedded broker, found or created now. Empty on another provider, or if it is not there yet. */
+    public static Optional<BrokerHost> host(Component component) {
+        LinkedComponent linked = linked(component);
+        Link link = linked.links().link(linked.defaults());
+        link.findBroker();
+        return link.host();
+    }
+
+    private static LinkedComponent linked(Component component) {
+        if (component instanceof LinkedComponent linked) {
+            return linked;
+        }
+        throw new IllegalArgumentException(component.getClass().getName() + " is not a BrokerComponent");
+    }
+}

@@ -1,0 +1,126 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.Broker;
+import io.saddlebag.internal.camel.link.Links;
+import io.saddlebag.internal.camel.options.Addresses;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.ResolveEndpointFailedException;
+import org.apache.camel.health.HealthCheckRegistry;
+import org.apache.camel.spi.EndpointUriFactory;
+import org.apache.camel.support.DefaultComponent;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.util.PropertiesHelper;
+import org.jspecify.annotations.Nullable;
+
+/** The workings of the public component. {@link ComponentAccess} opens them to the project's other parts. */
+public abstract class LinkedComponent extends DefaultComponent {
+    static final String SCHEME = "broker";
+
+    private final FactorySource source = new FactorySource(this);
+    private final Links links = new Links(this::getCamelContext, source);
+    private final AtomicReference<@Nullable BrokerHealthCheck> healthCheck = new AtomicReference<>();
+
+    /** The defaults for endpoints. */
+    protected abstract EndpointOptions defaults();
+
+    public abstract @Nullable Broker getBroker();
+
+    public abstract @Nullable String getBrokerURL();
+
+    final Links links() {
+        return links;
+    }
+
+    @Override
+    public final String getDefaultName() {
+        return SCHEME;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
+        BrokerEndpoint endpoint = new BrokerEndpoint(
+                uri, this, Addresses.parse(remaining), defaults().copy());
+        endpoint.setDestinationOptions(PropertiesHelper.extractProperties(parameters, "destination."));
+        registerHealthCheck(uri.substring(0, uri.indexOf(':')));
+        return endpoint;
+    }
+
+    @Override
+    protected void afterConfiguration(String uri, String remaining, Endpoint endpoint, Map<String, Object> parameters) {
+        ((BrokerEndpoint) endpoint).validate();
+    }
+
+    @Override
+    protected void validateParameters(String uri, Map<String, Object> unknown, String optionPrefix) {
+        if (unknown.isEmpty()) {
+            return;
+        }
+        EndpointUriFactory catalog =
+                getCamelContext().getCamelContextExtension().getEndpointUriFactory(SCHEME);
+        Set<String> allowed = new TreeSet<>(catalog.propertyNames());
+        String wrong = unknown.keySet().iterator().next();
+        String nearest = Collections.max(allowed, Comparator.comparingDouble(name -> likeness(name, wrong)));
+        throw new ResolveEndpointFailedException(
+                uri,
+                "Unknown parameters=" + unknown.keySet() + ". The nearest to " + wrong + " is " + nearest
+                        + ". Allowed: " + String.join(", ", allowed));
+    }
+
+    /** The share of letter pairs that two names have in common. */
+    private static double likeness(String one, String other) {
+        String first = one.toLowerCase(Locale.ROOT);
+        String second = other.toLowerCase(Locale.ROOT);
+        long common = IntStream.range(1, first.length())
+                .filter(i -> second.contains(first.substring(i - 1, i + 1)))
+                .count();
+        return (double) common / (first.length() + second.length());
+    }
+
+    /** A component learns the name that it goes by only from the URIs of its endpoints. */
+    private void registerHealthCheck(String name) {
+        HealthCheckRegistry registry = HealthCheckRegistry.get(getCamelContext());
+        if (registry != null && healthCheck.get() == null) {
+            BrokerHealthCheck check = new BrokerHealthCheck(name, links);
+            if (healthCheck.compareAndSet(null, check)) {
+                registry.register(check);
+            }
+        }
+    }
+
+    @Override
+    protected void doInit() throws Exception {
+        super.doInit();
+        getCamelContext().addLifecycleStrategy(new LifecycleStrategySupport() {
+            @Override
+            public void onContextStopping(CamelContext context) {
+                links.prepareShutdown();
+            }
+        });
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        links.start();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        BrokerHealthCheck check = healthCheck.getAndSet(null);
+        if (check != null) {
+            HealthCheckRegistry.get(getCamelContext()).unregister(check);
+        }
+        links.stop();
+        super.doStop();
+    }
+}

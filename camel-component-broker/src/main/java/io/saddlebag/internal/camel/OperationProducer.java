@@ -1,0 +1,89 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.QueueAdmin;
+import io.saddlebag.admin.Selection;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.mapping.BrokerHeaders;
+import io.saddlebag.internal.camel.options.Addresses;
+import jakarta.jms.JMSException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultProducer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an operation of the admin API and makes its result the body. A queue that does not exist counts as empty. */
+final class OperationProducer extends DefaultProducer {
+    private final BrokerEndpoint endpoint;
+    private final String operation;
+
+    OperationProducer(BrokerEndpoint endpoint, String operation) {
+        super(endpoint);
+        this.endpoint = endpoint;
+        this.operation = operation.toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    protected void doStart() throws JMSException {
+        endpoint.link().requireEmbedded("operation=" + operation);
+        Address.Kind kind = endpoint.address().kind();
+        if (kind != Address.Kind.QUEUE && !(kind == Address.Kind.TOPIC && operation.equals("statistics"))) {
+            throw new IllegalArgumentException(
+                    "operation=" + operation + " cannot be used on a " + Addresses.word(kind));
+        }
+        endpoint.prepareLink();
+    }
+
+    @Override
+    public void process(Exchange exchange) throws JMSException {
+        Link link = endpoint.link();
+        // Connecting checks the login, and that the broker is active.
+        link.line();
+        String routeId = exchange.getFromRouteId();
+        BrokerAdmin admin = link.host().orElseThrow().admin().as(routeId == null ? "Camel" : "Camel route " + routeId);
+        Address address = DynamicDestinations.addressOf(exchange, endpoint.address());
+        if (address.isWildcard() || address.isComposite()) {
+            throw new IllegalArgumentException("operation=" + operation + " needs one destination, not " + address);
+        }
+        Object header = exchange.getMessage().getHeader(BrokerHeaders.SELECTOR);
+        String selector =
+                header != null ? header.toString() : endpoint.getConfiguration().getSelector();
+        Optional<DestinationFigures> figures = admin.destination(address);
+        Optional<QueueAdmin> queue = figures.filter(found -> address.isQueue()).map(found -> admin.queue(address));
+        exchange.getMessage()
+                .setBody(
+                        switch (operation) {
+                            case "statistics" -> Statistics.of(address, figures.orElse(null));
+                            case "browse" ->
+                                queue.map(messages -> browse(messages, selector))
+                                        .orElse(List.of());
+                            case "purge" ->
+                                queue.map(messages -> messages.delete(Selection.matching(selector)))
+                                        .orElse(0L);
+                            case "reissue" ->
+                                queue.map(messages -> messages.reissue(Selection.matching(selector)))
+                                        .orElse(0L);
+                            default -> throw new IllegalStateException(operation);
+                        });
+    }
+
+    private List<MessageView> browse(QueueAdmin queue, @Nullable String selector) {
+        int limit = endpoint.getBrowseLimit() > 0 ? endpoint.getBrowseLimit() : Integer.MAX_VALUE;
+        List<MessageView> messages = new ArrayList<>();
+        String cursor = null;
+        do {
+            Page<MessageView> page =
+                    queue.browse(selector, cursor, Math.min(limit - messages.size(), QueueAdmin.MAX_PAGE_SIZE));
+            messages.addAll(page.items());
+            cursor = page.next().orElse(null);
+        } while (cursor != null && messages.size() < limit);
+        return messages;
+    }
+}

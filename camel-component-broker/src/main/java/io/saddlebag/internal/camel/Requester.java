@@ -1,0 +1,94 @@
+package io.saddlebag.internal.camel;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.internal.camel.link.Outgoing;
+import io.saddlebag.internal.camel.options.Addresses;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one endpoint's requests, outside any transaction. All its producers share it, and so one reply queue. */
+final class Requester {
+    private final BrokerEndpoint endpoint;
+
+    @GuardedBy("this")
+    private final Set<Object> users = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private volatile @Nullable ReplyQueue replies;
+
+    Requester(BrokerEndpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    synchronized void addUser(Object producer) {
+        users.add(producer);
+    }
+
+    /** When the last producer has gone, stops listening and fails the requests that still wait. */
+    synchronized void removeUser(Object producer) {
+        ReplyQueue current = replies;
+        if (users.remove(producer) && users.isEmpty() && current != null) {
+            replies = null;
+            current.close();
+        }
+    }
+
+    /**
+     * Sends a request. The future has its reply, or fails with a {@link TimeoutException} or a {@link JMSException}.
+     *
+     * @param correlationId the id that the caller would like the request to have
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // orTimeout returns the same future.
+    CompletableFuture<Message> request(Outgoing.Composer composer, @Nullable String correlationId, long timeout)
+            throws JMSException {
+        EndpointOptions options = endpoint.getConfiguration();
+        ReplyQueue queue = replyQueue();
+        CompletableFuture<Message> reply = new CompletableFuture<>();
+        if (timeout > 0) {
+            reply.orTimeout(timeout, TimeUnit.MILLISECONDS);
+        }
+        try {
+            String id = options.isUseMessageIDAsCorrelationID() ? null : queue.expect(correlationId, reply);
+            String override = options.getReplyToOverride();
+            Message sent = queue.line().send(outlet -> {
+                Outgoing request = composer.compose(outlet);
+                request.message().setJMSCorrelationID(id);
+                request.message()
+                        .setJMSReplyTo(
+                                override == null ? queue.destination() : outlet.destination(Addresses.parse(override)));
+                return request;
+            });
+            if (id == null) {
+                queue.expectAfterSend(sent.getJMSMessageID(), reply);
+            }
+            return queue.fetch(id == null ? sent.getJMSMessageID() : id, reply);
+        } catch (JMSException | RuntimeException e) {
+            reply.cancel(false);
+            throw e;
+        }
+    }
+
+    private ReplyQueue replyQueue() throws JMSException {
+        ReplyQueue current = replies;
+        return current != null && current.line().isAlive() ? current : renewReplyQueue();
+    }
+
+    private synchronized ReplyQueue renewReplyQueue() throws JMSException {
+        ReplyQueue current = replies;
+        if (current == null || !current.line().isAlive()) {
+            current = ReplyQueue.open(
+                    endpoint.link().line(),
+                    endpoint.getConfiguration(),
+                    endpoint.links().executor());
+            replies = current;
+        }
+        return current;
+    }
+}

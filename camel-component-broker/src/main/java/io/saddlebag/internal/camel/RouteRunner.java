@@ -1,0 +1,236 @@
+package io.saddlebag.internal.camel;
+
+import io.saddlebag.internal.camel.link.Inlet;
+import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Outgoing;
+import io.saddlebag.internal.camel.link.SpringTransactions;
+import io.saddlebag.internal.camel.link.Transaction;
+import io.saddlebag.internal.camel.mapping.MessageMapper;
+import io.saddlebag.internal.camel.options.EndpointOptions;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.Processor;
+import org.apache.camel.RollbackExchangeException;
+import org.apache.camel.spi.CamelLogger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one message through a route: makes its exchange, sends the reply, and settles it by the outcome. */
+final class RouteRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(RouteRunner.class);
+
+    private final BrokerConsumer consumer;
+    private final BrokerEndpoint endpoint;
+    private final EndpointOptions options;
+    private final Link link;
+    private final MessageMapper mapper;
+    private final Responder responder;
+    private final Processor route;
+    private final boolean transacted;
+    private final boolean acknowledgesOnDisk;
+
+    RouteRunner(BrokerConsumer consumer, BrokerEndpoint endpoint, Link link) {
+        this.consumer = consumer;
+        this.endpoint = endpoint;
+        this.options = endpoint.getConfiguration();
+        this.link = link;
+        this.mapper = new MessageMapper(options);
+        this.responder = new Responder(options, mapper, endpoint.address());
+        this.route = SpringTransactions.surround(consumer.getProcessor(), options);
+        this.transacted = options.consumesInTransaction();
+        this.acknowledgesOnDisk = options.acknowledgesOnDisk();
+    }
+
+    /** Returns once the message is settled. */
+    void run(Inlet inlet, Message message) {
+        Run run = new Run(inlet, message);
+        Transaction transaction = run.transaction;
+        try {
+            if (run.prepare()) {
+                if (transaction != null) {
+                    transaction.enter(run.exchange);
+                }
+                route.process(run.exchange);
+            }
+        } catch (Exception | Error e) {
+            run.exchange.setException(e);
+        } finally {
+            if (transaction != null) {
+                transaction.leaveThread();
+            }
+        }
+        run.finish();
+    }
+
+    /** Returns when the route lets go of the thread, and tells {@code settled} later. */
+    void runAsync(Inlet inlet, Message message, Runnable settled) {
+        Run run = new Run(inlet, message);
+        AtomicBoolean finished = new AtomicBoolean();
+        AsyncCallback finish = sameThread -> {
+            if (finished.compareAndSet(false, true)) {
+                try {
+                    run.finish();
+                } finally {
+                    settled.run();
+                }
+            }
+        };
+        try {
+            if (run.prepare()) {
+                consumer.getAsyncProcessor().process(run.exchange, finish);
+                return;
+            }
+        } catch (RuntimeException | Error e) {
+            run.exchange.setException(e);
+        }
+        finish.done(true);
+    }
+
+    /** What the exchange failed with, or null if it succeeded. */
+    static @Nullable Exception failureOf(Exchange exchange) {
+        Exception failure = exchange.getException();
+        return failure == null && exchange.isRollbackOnly() ? new RollbackExchangeException(exchange) : failure;
+    }
+
+    /** One message on its way. */
+    private final class Run {
+        final Inlet inlet;
+        final Message message;
+        final Exchange exchange = consumer.createExchange(false);
+        final @Nullable Transaction transaction;
+        Responder.@Nullable Request request;
+
+        Run(Inlet inlet, Message message) {
+            this.inlet = inlet;
+            this.message = message;
+            this.transaction = transacted ? new Transaction(link, inlet.outlet()) : null;
+        }
+
+        /** Returns whether the route is to see the exchange. */
+        boolean prepare() {
+            try {
+                request = responder.requestIn(message);
+                if (request != null) {
+                    exchange.setPattern(ExchangePattern.InOut);
+                    if (transaction != null && options.isTransferException()) {
+                        transaction.deferSends();
+                    }
+                }
+                mapper.read(message, exchange);
+                return true;
+            } catch (JMSException | RuntimeException e) {
+                exchange.setException(e);
+                exchange.setProperty(ExchangePropertyKey.ERRORHANDLER_BRIDGE, true);
+                exchange.getExchangeExtension().setRedeliveryExhausted(true);
+                return endpoint.isBridgeErrorHandler();
+            }
+        }
+
+        void finish() {
+            try {
+                Throwable failure = request == null ? failureOf(exchange) : answer(request);
+                if (failure == null) {
+                    failure = acknowledge();
+                }
+                if (failure != null) {
+                    refuse(failure);
+                }
+            } finally {
+                consumer.releaseExchange(exchange, false);
+            }
+        }
+
+        /** Returns the failure that is left once the caller has had its reply, if it gets one. */
+        private @Nullable Throwable answer(Responder.Request to) {
+            Throwable failure = failureOf(exchange);
+            if (failure == null && exchange.getPattern().isOutCapable()) {
+                failure = reply(responder.result(to, exchange));
+            }
+            if (failure == null || !options.isTransferException() || exchange.isRollbackOnly() || isShuttingDown()) {
+                return failure;
+            }
+            if (transaction != null) {
+                transaction.dropDeferred();
+            }
+            return reply(responder.failure(to, failure)) == null ? null : failure;
+        }
+
+        private @Nullable Throwable reply(Outgoing.Composer composer) {
+            try {
+                if (transaction != null) {
+                    transaction.sendNow(composer);
+                } else {
+                    link.line().send(composer);
+                }
+                return null;
+            } catch (InvalidDestinationException e) {
+                // Doing the work again would not bring the caller back.
+                LOG.warn(
+                        "Route {} dropped a reply, as its destination is gone: {}", consumer.routeId(), e.getMessage());
+                return null;
+            } catch (JMSException | RuntimeException e) {
+                return e;
+            }
+        }
+
+        private @Nullable Throwable acknowledge() {
+            try {
+                if (transaction != null) {
+                    transaction.commit();
+                } else {
+                    inlet.succeed(message, acknowledgesOnDisk);
+                }
+                return null;
+            } catch (JMSException | RuntimeException e) {
+                return e;
+            }
+        }
+
+        private void refuse(Throwable failure) {
+            if (transaction != null) {
+                transaction.abandon();
+            }
+            report(failure);
+            if (isShuttingDown() && inlet.keepsMessages()) {
+                inlet.giveBack(message);
+                return;
+            }
+            try {
+                inlet.fail(
+                        message,
+                        failure,
+                        exchange.getProperty(ExchangePropertyKey.FAILURE_ROUTE_ID, consumer.routeId(), String.class));
+            } catch (JMSException | RuntimeException e) {
+                LOG.debug("Could not roll back; closing the session returns the message", e);
+                inlet.close();
+            }
+        }
+
+        private boolean isShuttingDown() {
+            return consumer.isLeaving() || link.isDraining();
+        }
+
+        private void report(Throwable failure) {
+            String text = "Route " + consumer.routeId() + " failed on a message from " + endpoint.address()
+                    + ", which goes back to the broker";
+            if (endpoint.getExceptionHandler() != null) {
+                try {
+                    endpoint.getExceptionHandler().handleException(text, exchange, failure);
+                } catch (RuntimeException e) {
+                    LOG.warn("The exceptionHandler of route {} failed", consumer.routeId(), e);
+                }
+            } else if (options.isErrorHandlerLogStackTrace()) {
+                CamelLogger.log(LOG, options.getErrorHandlerLoggingLevel(), text, failure);
+            } else {
+                CamelLogger.log(LOG, options.getErrorHandlerLoggingLevel(), text + ": " + failure);
+            }
+        }
+    }
+}

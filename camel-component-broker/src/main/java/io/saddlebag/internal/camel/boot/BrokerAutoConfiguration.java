@@ -1,0 +1,42 @@
+package io.saddlebag.internal.camel.boot;
+
+import io.saddlebag.internal.camel.LinkedComponent;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.camel.spi.ComponentCustomizer;
+import org.apache.camel.support.PropertyBindingSupport;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+
+/** Applies {@code camel.component.broker.*} from Spring Boot's environment, which Camel itself leaves to starters. */
+@Configuration(proxyBeanMethods = false)
+public class BrokerAutoConfiguration {
+    @Bean
+    ComponentCustomizer saddlebagComponentCustomizer(Environment environment) {
+        return (name, component) -> {
+            if (component instanceof LinkedComponent linked) {
+                PropertyBindingSupport.build()
+                        .withConfigurer(linked.getComponentPropertyConfigurer())
+                        .withIgnoreCase(true)
+                        .withMandatory(true)
+                        .bind(linked.getCamelContext(), linked, options(environment, name));
+            }
+        };
+    }
+
+    private static Map<String, Object> options(Environment environment, String component) {
+        String prefix = "camel.component." + component.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        Map<String, Object> options = new LinkedHashMap<>();
+        // An environment variable has dots where a file has hyphens, and no option has either.
+        Binder.get(environment)
+                .bind(prefix, Bindable.mapOf(String.class, String.class))
+                .ifBound(bound -> bound.forEach((key, value) -> options.put(key.replaceAll("[._-]", ""), value)));
+        // Starters have this switch, so a file that was written for one may have it too.
+        options.remove("enabled");
+        return options;
+    }
+}

@@ -1,0 +1,161 @@
+package io.saddlebag.internal.camel.link;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.config.Address;
+import jakarta.jms.Connection;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Session;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection and the sessions on it. Once lost it is never used again. Thread-safe. */
+public final class Line {
+    private static final Logger LOG = LoggerFactory.getLogger(Line.class);
+    private static final int MAX_CACHED_DESTINATIONS = 1024;
+    /** Where in a pool each thread last found a free outlet, so that busy threads keep out of each other's way. */
+    private static final ThreadLocal<int[]> USUAL_OUTLET = ThreadLocal.withInitial(() -> new int[1]);
+
+    private final Connection connection;
+    private final Set<Outlet> outlets = ConcurrentHashMap.newKeySet();
+    /** The outlets that senders share. It only grows, to the most threads that ever sent at once. */
+    private final List<Outlet> pool = new CopyOnWriteArrayList<>();
+
+    private final Map<Address, Destination> destinations = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
+    private final Map<Address, Destination> temporaries = new HashMap<>();
+
+    private final Set<Runnable> lossListeners = ConcurrentHashMap.newKeySet();
+    private volatile boolean lost;
+
+    Line(Connection connection) {
+        this.connection = connection;
+    }
+
+    public boolean isAlive() {
+        return !lost;
+    }
+
+    /** Opens a session for the caller alone to use and close. */
+    public Outlet open(int sessionMode) throws JMSException {
+        try {
+            Session session = connection.createSession(sessionMode == Session.SESSION_TRANSACTED, sessionMode);
+            Outlet outlet = new Outlet(this, session);
+            outlets.add(outlet);
+            return outlet;
+        } catch (JMSException e) {
+            // Not every provider reports a broken connection to its listener.
+            lose();
+            throw e;
+        }
+    }
+
+    /** Sends outside any transaction, and returns the message as sent. */
+    @CanIgnoreReturnValue
+    public Message send(Outgoing.Composer composer) throws JMSException {
+        Outlet outlet = borrow();
+        try {
+            Outgoing outgoing = composer.compose(outlet);
+            outlet.send(outgoing);
+            return outgoing.message();
+        } catch (jakarta.jms.IllegalStateException closed) {
+            lose();
+            throw closed;
+        } finally {
+            outlet.putBack();
+        }
+    }
+
+    private Outlet borrow() throws JMSException {
+        int[] usual = USUAL_OUTLET.get();
+        int size = pool.size();
+        for (int tried = 0; tried < size; tried++) {
+            int index = (usual[0] + tried) % size;
+            Outlet outlet = pool.get(index);
+            if (outlet.tryTake()) {
+                usual[0] = index;
+                return outlet;
+            }
+        }
+        Outlet outlet = open(Session.AUTO_ACKNOWLEDGE);
+        pool.add(outlet);
+        usual[0] = size;
+        return outlet;
+    }
+
+    Destination destination(Session session, Address address) throws JMSException {
+        Destination destination = destinations.get(address);
+        if (destination == null) {
+            destination = address.isTemporary()
+                    ? temporary(session, address)
+                    : address.isQueue() ? session.createQueue(address.name()) : session.createTopic(address.name());
+            if (destinations.size() < MAX_CACHED_DESTINATIONS) {
+                destinations.put(address, destination);
+            }
+        }
+        return destination;
+    }
+
+    /** The provider names a temporary destination. The name in a URI only tells endpoints that they mean the same. */
+    private synchronized Destination temporary(Session session, Address address) throws JMSException {
+        Destination destination = temporaries.get(address);
+        if (destination == null) {
+            destination = address.isQueue() ? session.createTemporaryQueue() : session.createTemporaryTopic();
+            temporaries.put(address, destination);
+        }
+        return destination;
+    }
+
+    /** Runs a quick task when the line is lost, or now if it has been. It may run more than once. */
+    public void addLossListener(Runnable listener) {
+        lossListeners.add(listener);
+        if (lost) {
+            listener.run();
+        }
+    }
+
+    public void removeLossListener(Runnable listener) {
+        lossListeners.remove(listener);
+    }
+
+    /** Takes the line out of use. It calls neither the provider nor the broker, so their listeners may call it. */
+    void lose() {
+        if (!lost) {
+            lost = true;
+            lossListeners.forEach(Runnable::run);
+        }
+    }
+
+    void abortHeldSends(int patience) {
+        outlets.forEach(outlet -> outlet.abortIfHeld(patience));
+    }
+
+    void forget(Outlet outlet) {
+        outlets.remove(outlet);
+    }
+
+    void close() {
+        lose();
+        // A pooling factory's connection stays open, and would keep the sessions.
+        outlets.forEach(Outlet::close);
+        closeQuietly(connection);
+    }
+
+    /** Closing fails mostly because the connection has already broken, which leaves nothing to do. */
+    public static void closeQuietly(AutoCloseable resource) {
+        try {
+            resource.close();
+        } catch (Exception e) {
+            LOG.debug("Could not close {}", resource, e);
+        }
+    }
+}

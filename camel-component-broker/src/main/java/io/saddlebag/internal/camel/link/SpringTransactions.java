@@ -1,0 +1,110 @@
+package io.saddlebag.internal.camel.link;
+
+import io.saddlebag.internal.camel.options.ConnectionOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.RuntimeCamelException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Puts the broker's commit after that of a Spring transaction. Spring is optional, so only nested classes name it. */
+public final class SpringTransactions {
+    private static final boolean PRESENT = SpringTransactions.class
+                    .getClassLoader()
+                    .getResource("org/springframework/transaction/PlatformTransactionManager.class")
+            != null;
+
+    private SpringTransactions() {}
+
+    /** The transaction that follows the calling thread's Spring transaction, if it is in one. */
+    public static @Nullable Transaction following(Link link) throws JMSException {
+        return PRESENT ? Follower.of(link) : null;
+    }
+
+    /** Runs the route inside a transaction of the options' transaction manager, if they have one. */
+    public static Processor surround(Processor route, ConnectionOptions options) {
+        Object manager = options.getTransactionManager();
+        // A JmsTransactionManager stands for the local transaction, which the component has anyway.
+        if (manager == null
+                || manager.getClass().getName().equals("org.springframework.jms.connection.JmsTransactionManager")) {
+            return route;
+        }
+        if (!PRESENT || !Surrounding.accepts(manager)) {
+            throw new IllegalArgumentException("transactionManager is a "
+                    + manager.getClass().getName() + "; it must be a Spring PlatformTransactionManager");
+        }
+        return new Surrounding(route, manager, options);
+    }
+
+    private static final class Surrounding implements Processor {
+        private final Processor route;
+        private final TransactionTemplate template;
+
+        static boolean accepts(Object manager) {
+            return manager instanceof PlatformTransactionManager;
+        }
+
+        Surrounding(Processor route, Object manager, ConnectionOptions options) {
+            this.route = route;
+            template = new TransactionTemplate((PlatformTransactionManager) manager);
+            template.setTimeout(options.getTransactionTimeout());
+            if (options.getTransactionName() != null) {
+                template.setName(options.getTransactionName());
+            }
+        }
+
+        @Override
+        public void process(Exchange exchange) {
+            // Camel keeps a transacted exchange on its thread, to which Spring ties the transaction.
+            exchange.getExchangeExtension().setTransacted(true);
+            template.executeWithoutResult(status -> {
+                try {
+                    route.process(exchange);
+                } catch (Exception e) {
+                    exchange.setException(e);
+                }
+                if (exchange.isFailed() || exchange.isRollbackOnly()) {
+                    status.setRollbackOnly();
+                }
+            });
+        }
+    }
+
+    private record Follower(Outlet outlet, Transaction transaction) implements TransactionSynchronization {
+        static @Nullable Transaction of(Link link) throws JMSException {
+            if (!TransactionSynchronizationManager.isSynchronizationActive()
+                    || !TransactionSynchronizationManager.isActualTransactionActive()) {
+                return null;
+            }
+            for (TransactionSynchronization other : TransactionSynchronizationManager.getSynchronizations()) {
+                if (other instanceof Follower follower && follower.transaction.accepts(link)) {
+                    return follower.transaction;
+                }
+            }
+            Outlet outlet = link.line().open(Session.SESSION_TRANSACTED);
+            Transaction transaction = new Transaction(link, outlet);
+            TransactionSynchronizationManager.registerSynchronization(new Follower(outlet, transaction));
+            return transaction;
+        }
+
+        @Override
+        public void afterCommit() {
+            try {
+                transaction.commit();
+            } catch (JMSException e) {
+                throw new RuntimeCamelException("The Spring transaction committed, but its messages were not sent", e);
+            }
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            transaction.abandon();
+            outlet.close();
+        }
+    }
+}

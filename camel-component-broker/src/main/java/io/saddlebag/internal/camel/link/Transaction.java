@@ -1,0 +1,147 @@
+package io.saddlebag.internal.camel.link;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.SafeCopyProperty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One local transaction that sends can join from any thread. It is found through the exchange, whose copies in parallel
+ * branches carry it, or through the consumer's thread, where a bean may send with a template.
+ */
+public final class Transaction implements SafeCopyProperty {
+    private static final String KEY = "CamelBrokerTransaction";
+    private static final ThreadLocal<@Nullable Transaction> ON_THREAD = new ThreadLocal<>();
+
+    private enum State {
+        OPEN,
+        COMMITTED,
+        ABANDONED
+    }
+
+    private final Link link;
+    /** Its session is used under this object's lock until the transaction ends. */
+    private final Outlet outlet;
+
+    @GuardedBy("this")
+    private State state = State.OPEN;
+
+    @GuardedBy("this")
+    private @Nullable List<Outgoing> deferred;
+
+    private final CompletableFuture<Boolean> committed = new CompletableFuture<>();
+
+    public Transaction(Link link, Outlet outlet) {
+        this.link = link;
+        this.outlet = outlet;
+    }
+
+    /** The transaction that this exchange belongs to, or once did. */
+    public static @Nullable Transaction of(Exchange exchange) {
+        Transaction transaction = ON_THREAD.get();
+        if (transaction != null) {
+            return transaction;
+        }
+        transaction = exchange.getExchangeExtension().getSafeCopyProperty(KEY, Transaction.class);
+        // An aggregate starts as a copy of its first exchange, but does not share that one's fate.
+        boolean disowned = transaction != null
+                && exchange.getProperty(ExchangePropertyKey.AGGREGATED_SIZE) != null
+                && transaction.committed.isDone();
+        return disowned ? null : transaction;
+    }
+
+    /** Ties the transaction to the exchange for good, and to the calling thread until {@link #leaveThread}. */
+    public void enter(Exchange exchange) {
+        exchange.getExchangeExtension().setSafeCopyProperty(KEY, this);
+        ON_THREAD.set(this);
+    }
+
+    public void leaveThread() {
+        ON_THREAD.set(null);
+    }
+
+    @Override
+    public SafeCopyProperty safeCopy() {
+        return this;
+    }
+
+    public boolean accepts(Link sender) {
+        return sender.mayJoin(link);
+    }
+
+    /** Keeps sends back until the commit, so that {@link #dropDeferred} can undo them and still commit the receive. */
+    public synchronized void deferSends() {
+        deferred = new ArrayList<>();
+    }
+
+    public synchronized void dropDeferred() {
+        if (deferred != null) {
+            deferred.clear();
+        }
+    }
+
+    /**
+     * Sends in the transaction. A branch that outlives its exchange, such as a wire tap, sends on its own after a commit
+     * and fails after a rollback.
+     */
+    public Message send(Outgoing.Composer composer) throws JMSException {
+        synchronized (this) {
+            if (state == State.ABANDONED) {
+                throw new jakarta.jms.TransactionRolledBackException(
+                        "The transaction of this exchange was rolled back");
+            }
+            if (state == State.OPEN) {
+                Outgoing outgoing = composer.compose(outlet);
+                if (deferred == null) {
+                    outlet.send(outgoing);
+                } else {
+                    deferred.add(outgoing);
+                }
+                return outgoing.message();
+            }
+        }
+        return link.line().send(composer);
+    }
+
+    /** Sends in the open transaction, ahead of any deferred sends. */
+    public synchronized void sendNow(Outgoing.Composer composer) throws JMSException {
+        outlet.send(composer.compose(outlet));
+    }
+
+    /** If this throws, the transaction is abandoned. */
+    public synchronized void commit() throws JMSException {
+        state = State.ABANDONED;
+        try {
+            if (deferred != null) {
+                for (Outgoing outgoing : deferred) {
+                    outlet.send(outgoing);
+                }
+            }
+            outlet.session().commit();
+            state = State.COMMITTED;
+        } finally {
+            committed.complete(state == State.COMMITTED);
+        }
+    }
+
+    /** Refuses further sends. The session's owner then rolls it back or closes it. */
+    public synchronized void abandon() {
+        if (state == State.OPEN) {
+            state = State.ABANDONED;
+            committed.complete(false);
+        }
+    }
+
+    /** Tells the listener whether the transaction committed, once it has ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows the listener.
+    public void whenEnded(Consumer<Boolean> listener) {
+        committed.thenAccept(listener);
+    }
+}

@@ -1,0 +1,119 @@
+package io.saddlebag.internal.camel.mapping;
+
+import io.saddlebag.internal.camel.options.MappingOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.camel.Exchange;
+import org.apache.camel.spi.HeaderFilterStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** Which headers travel as JMS properties, and under which names and types. */
+final class HeaderRules {
+    private static final Set<String> SET_BY_PROVIDER = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    static {
+        SET_BY_PROVIDER.addAll(List.of(
+                "JMSXAppID",
+                "JMSXConsumerTXID",
+                "JMSXDeliveryCount",
+                "JMSXGroupFirstForConsumer",
+                "JMSXProducerTXID",
+                "JMSXRcvTimestamp",
+                "JMSXRecvTimestamp",
+                "JMSXState",
+                "JMSXUserID"));
+    }
+
+    private final @Nullable HeaderFilterStrategy filter;
+    private final boolean escapesNames;
+    private final boolean sendsAllJmsx;
+    private final boolean isoDates;
+
+    HeaderRules(MappingOptions options) {
+        filter = options.getHeaderFilterStrategy();
+        escapesNames = !"passthrough".equalsIgnoreCase(options.getJmsKeyFormatStrategy());
+        sendsAllJmsx = options.isIncludeAllJMSXProperties();
+        isoDates = options.isFormatDateHeadersToIso8601();
+    }
+
+    /** Whether nothing that the provider added on delivery is sent on. */
+    boolean dropsProviderHeaders() {
+        return filter == null && !sendsAllJmsx;
+    }
+
+    /** The header that a received property becomes, or null if it is filtered out. */
+    @Nullable
+    String headerName(String property, @Nullable Object value, @Nullable Exchange exchange) {
+        if (filter != null
+                ? filter.applyFilterToExternalHeaders(property, value, exchange)
+                : value == null || isCamels(property)) {
+            return null;
+        }
+        return escapesNames && property.indexOf('_') >= 0
+                ? property.replace("_DOT_", ".").replace("_HYPHEN_", "-")
+                : property;
+    }
+
+    /** Sets the property that a header becomes, unless it is filtered out or of a type that JMS has not. */
+    void write(Message message, String header, @Nullable Object value, Exchange exchange) throws JMSException {
+        Object property = value != null && travels(header, value, exchange) ? propertyValue(value) : null;
+        if (property == null) {
+            return;
+        }
+        String name = escapesNames ? header.replace(".", "_DOT_").replace("-", "_HYPHEN_") : header;
+        try {
+            message.setObjectProperty(name, property);
+        } catch (JMSException e) {
+            if (property instanceof Character) {
+                message.setStringProperty(name, property.toString());
+            } else if (!name.startsWith("JMS_")) {
+                // Those that start so belong to a provider, which need not let a client set them.
+                throw e;
+            }
+        }
+    }
+
+    private boolean travels(String header, Object value, Exchange exchange) {
+        boolean jms = header.startsWith("JMS");
+        if (jms && !header.startsWith("JMSX") && !header.startsWith("JMS_")) {
+            return false;
+        }
+        if (filter != null) {
+            return !filter.applyFilterToCamelHeaders(header, value, exchange);
+        }
+        return !isCamels(header) && !(jms && !sendsAllJmsx && SET_BY_PROVIDER.contains(header));
+    }
+
+    private static boolean isCamels(String name) {
+        return name.regionMatches(true, 0, "Camel", 0, 5);
+    }
+
+    private @Nullable Object propertyValue(Object value) {
+        if (value instanceof String
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Boolean
+                || value instanceof Double
+                || value instanceof Float
+                || value instanceof Short
+                || value instanceof Byte
+                || value instanceof Character) {
+            return value;
+        }
+        if (value instanceof Date date) {
+            return isoDates ? isoText(date) : date.toString();
+        }
+        return value instanceof Number || value instanceof CharSequence ? value.toString() : null;
+    }
+
+    @SuppressWarnings("JavaUtilDate") // java.sql.Date refuses toInstant().
+    private static String isoText(Date date) {
+        return Instant.ofEpochMilli(date.getTime()).atZone(ZoneOffset.UTC).toString();
+    }
+}

@@ -1,0 +1,70 @@
+package io.saddlebag.internal.camel.mapping;
+
+import io.saddlebag.internal.camel.options.MappingOptions;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.Session;
+import java.util.Map;
+import org.apache.camel.Exchange;
+
+/** Maps whole messages under one endpoint's options. Thread-safe. */
+public final class MessageMapper {
+    private final MappingOptions options;
+    private final HeaderRules rules;
+    private final Bodies bodies;
+
+    public MessageMapper(MappingOptions options) {
+        this.options = options;
+        this.rules = new HeaderRules(options);
+        Object converter = options.getMessageConverter();
+        this.bodies = converter == null ? new Bodies(options) : ConvertedBodies.of(options, converter);
+    }
+
+    /** Makes the JMS message the exchange's message. If the body cannot be read, the headers are there all the same. */
+    public void read(Message source, Exchange exchange) throws JMSException {
+        ReceivedMessage message = new ReceivedMessage(exchange, source, rules);
+        exchange.setMessage(message);
+        Object body = options.isMapJmsMessage() ? bodies.read(source) : source;
+        message.setBody(body);
+        if (body instanceof Message) {
+            // Sending the body on will overwrite its headers, so they cannot be left to be read later.
+            message.getMessageId();
+            message.getHeaders();
+        }
+    }
+
+    /** Makes a JMS message from the exchange's. The caller sets its correlation id and reply address. */
+    public Message write(Session session, Exchange exchange) throws JMSException {
+        org.apache.camel.Message source = exchange.getMessage();
+        Message message = withBody(session, source, exchange);
+        String type = source.getHeader(StandardHeader.TYPE.key(), String.class);
+        if (type != null) {
+            message.setJMSType(type);
+        }
+        boolean copied =
+                source instanceof ReceivedMessage received && received.copyPropertiesTo(message, rules, exchange);
+        if (!copied && source.hasHeaders()) {
+            for (Map.Entry<String, Object> header : source.getHeaders().entrySet()) {
+                rules.write(message, header.getKey(), header.getValue(), exchange);
+            }
+        }
+        return message;
+    }
+
+    private Message withBody(Session session, org.apache.camel.Message source, Exchange exchange) throws JMSException {
+        Object body = source.getBody();
+        if (body instanceof Message message) {
+            // The properties of a received message are read-only, and are the exchange's headers by now.
+            if (message.getJMSMessageID() != null) {
+                message.clearProperties();
+            }
+            return message;
+        }
+        if (body == null && !options.isAllowNullBody()) {
+            throw new MessageFormatException("The body is null, and allowNullBody is false");
+        }
+        Object type = source.getHeader(BrokerHeaders.MESSAGE_TYPE);
+        return bodies.write(session, body, type == null ? options.getJmsMessageType() : type.toString(), exchange);
+    }
+}

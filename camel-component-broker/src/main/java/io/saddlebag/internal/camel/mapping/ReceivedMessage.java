@@ -1,0 +1,145 @@
+package io.saddlebag.internal.camel.mapping;
+
+import io.saddlebag.internal.jms.BrokerMessage;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.PropertyMap;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.Enumeration;
+import java.util.Map;
+import org.apache.camel.Exchange;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.support.DefaultMessage;
+import org.apache.camel.trait.message.MessageTrait;
+import org.apache.camel.trait.message.RedeliveryTraitPayload;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A received message whose header map is built only when a route changes or lists its headers. Until then single
+ * headers are read from the JMS message, and a send copies the properties straight across.
+ */
+final class ReceivedMessage extends DefaultMessage {
+    private final HeaderRules rules;
+    /** Null once the header map has been built or replaced. */
+    private @Nullable Message source;
+    /** The properties of a Saddlebag message, which can be read without copying them. Null as for {@link #source}. */
+    private @Nullable PropertyMap properties;
+
+    private final Message original;
+
+    ReceivedMessage(Exchange exchange, Message source, HeaderRules rules) throws JMSException {
+        super(exchange);
+        this.rules = rules;
+        this.source = source;
+        this.original = source;
+        Envelope envelope = source instanceof BrokerMessage ours ? ours.envelope() : null;
+        this.properties = envelope == null ? null : envelope.properties();
+        if (source.getJMSRedelivered()) {
+            setPayloadForTrait(MessageTrait.REDELIVERY, RedeliveryTraitPayload.IS_REDELIVERY);
+        }
+    }
+
+    @Override
+    public @Nullable Object getHeader(String name) {
+        StandardHeader standard = source == null ? null : StandardHeader.named(name);
+        if (standard != null) {
+            return read(standard);
+        }
+        return properties == null || mayBeStandard(name) ? super.getHeader(name) : property(properties, name);
+    }
+
+    @Override
+    public @Nullable Object removeHeader(String name) {
+        boolean absent = properties != null && !mayBeStandard(name) && property(properties, name) == null;
+        return absent ? null : super.removeHeader(name);
+    }
+
+    /** Header names ignore case. */
+    private static boolean mayBeStandard(String name) {
+        return name.regionMatches(true, 0, "JMS", 0, 3) || name.equalsIgnoreCase(Exchange.MESSAGE_TIMESTAMP);
+    }
+
+    private @Nullable Object property(PropertyMap all, String header) {
+        // Backwards, since in the map the last of two spellings wins.
+        for (int i = all.count() - 1; i >= 0; i--) {
+            if (header.equalsIgnoreCase(rules.headerName(all.name(i), all.value(i), getExchange()))) {
+                return all.value(i);
+            }
+        }
+        return null;
+    }
+
+    /** Writes the headers as properties without building the map, and returns whether that was possible. */
+    boolean copyPropertiesTo(Message message, HeaderRules outbound, Exchange exchange) throws JMSException {
+        PropertyMap all = properties;
+        if (all == null || !outbound.dropsProviderHeaders()) {
+            return false;
+        }
+        for (int i = 0; i < all.count(); i++) {
+            String header = rules.headerName(all.name(i), all.value(i), exchange);
+            if (header != null) {
+                outbound.write(message, header, all.value(i), exchange);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    protected boolean isPopulateHeadersSupported() {
+        return source != null;
+    }
+
+    @Override
+    protected void populateInitialHeaders(Map<String, Object> headers) {
+        Message message = source;
+        if (message == null) {
+            return;
+        }
+        try {
+            for (StandardHeader header : StandardHeader.ALL) {
+                headers.put(header.key(), header.read(message));
+            }
+            for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
+                String property = names.nextElement().toString();
+                Object value = message.getObjectProperty(property);
+                String header = rules.headerName(property, value, getExchange());
+                if (header != null) {
+                    headers.put(header, value);
+                }
+            }
+        } catch (JMSException e) {
+            throw new RuntimeCamelException(e);
+        }
+        forgetSource();
+    }
+
+    @Override
+    public void setHeaders(Map<String, Object> headers) {
+        forgetSource();
+        super.setHeaders(headers);
+    }
+
+    @Override
+    public void reset() {
+        forgetSource();
+        super.reset();
+    }
+
+    private void forgetSource() {
+        source = null;
+        properties = null;
+    }
+
+    @Override
+    protected String createMessageId() {
+        return read(StandardHeader.MESSAGE_ID) instanceof String id ? id : super.createMessageId();
+    }
+
+    private @Nullable Object read(StandardHeader header) {
+        try {
+            return header.read(original);
+        } catch (JMSException e) {
+            throw new RuntimeCamelException(e);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.saddlebag.internal.camel.options;
+
+import jakarta.jms.ConnectionFactory;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** Options for the connection and its transactions. */
+@UriParams
+public abstract class ConnectionOptions extends IgnoredOptions {
+    @UriParam(label = "common", description = "The JMS provider to use. It beats broker and brokerURL.")
+    private @Nullable ConnectionFactory connectionFactory;
+
+    @UriParam(label = "security", security = "secret", description = "The user to log in as.")
+    private @Nullable String username;
+
+    @UriParam(label = "security", security = "secret", description = "The user's password.")
+    private @Nullable String password;
+
+    @UriParam(
+            label = "common",
+            description = "The connection's client id. Endpoints with the same login and client id share a connection.")
+    private @Nullable String clientId;
+
+    @UriParam(
+            label = "common",
+            description = "Whether a route fails to start, instead of waiting, while the broker is out of reach.")
+    private boolean testConnectionOnStartup;
+
+    @UriParam(
+            label = "advanced",
+            defaultValue = "5000",
+            javaType = "java.time.Duration",
+            description = "How long a consumer waits between attempts to reconnect. It does not wait once an embedded "
+                    + "broker is active.")
+    private long recoveryInterval = 5000;
+
+    @UriParam(
+            label = "transaction",
+            description = "On a consumer, commits the receive and the exchange's sends together. On a producer inside a"
+                    + " Spring transaction, commits the sends after it.")
+    private boolean transacted;
+
+    @UriParam(
+            label = "transaction",
+            description = "A Spring PlatformTransactionManager whose transaction surrounds each exchange of a consumer "
+                    + "and commits first. It implies transacted.")
+    private @Nullable Object transactionManager;
+
+    @UriParam(label = "transaction", description = "The name of the transaction manager's transactions.")
+    private @Nullable String transactionName;
+
+    @UriParam(
+            label = "transaction",
+            defaultValue = "-1",
+            description = "The time-out, in seconds, of the transaction manager's transactions; -1 for its default.")
+    private int transactionTimeout = -1;
+
+    public @Nullable ConnectionFactory getConnectionFactory() {
+        return connectionFactory;
+    }
+
+    public void setConnectionFactory(@Nullable ConnectionFactory connectionFactory) {
+        this.connectionFactory = connectionFactory;
+    }
+
+    public @Nullable String getUsername() {
+        return username;
+    }
+
+    public void setUsername(@Nullable String username) {
+        this.username = username;
+    }
+
+    public @Nullable String getPassword() {
+        return password;
+    }
+
+    public void setPassword(@Nullable String password) {
+        this.password = password;
+    }
+
+    public @Nullable String getClientId() {
+        return clientId;
+    }
+
+    public void setClientId(@Nullable String clientId) {
+        this.clientId = clientId;
+    }
+
+    public boolean isTestConnectionOnStartup() {
+        return testConnectionOnStartup;
+    }
+
+    public void setTestConnectionOnStartup(boolean testConnectionOnStartup) {
+        this.testConnectionOnStartup = testConnectionOnStartup;
+    }
+
+    public long getRecoveryInterval() {
+        return recoveryInterval;
+    }
+
+    public void setRecoveryInterval(long recoveryInterval) {
+        this.recoveryInterval = recoveryInterval;
+    }
+
+    public boolean isTransacted() {
+        return transacted;
+    }
+
+    public void setTransacted(boolean transacted) {
+        this.transacted = transacted;
+    }
+
+    public @Nullable Object getTransactionManager() {
+        return transactionManager;
+    }
+
+    public void setTransactionManager(@Nullable Object transactionManager) {
+        this.transactionManager = transactionManager;
+    }
+
+    public @Nullable String getTransactionName() {
+        return transactionName;
+    }
+
+    public void setTransactionName(@Nullable String transactionName) {
+        this.transactionName = transactionName;
+    }
+
+    public int getTransactionTimeout() {
+        return transactionTimeout;
+    }
+
+    public void setTransactionTimeout(int transactionTimeout) {
+        this.transactionTimeout = transactionTimeout;
+    }
+}

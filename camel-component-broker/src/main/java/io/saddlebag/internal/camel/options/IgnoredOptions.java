@@ -1,0 +1,304 @@
+package io.saddlebag.internal.camel.options;
+
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** Options of camel-jms that tune Spring's listener container or the like. They are accepted so that URIs carry over. */
+@UriParams
+public abstract class IgnoredOptions {
+    @UriParam(label = "advanced", description = "No effect. A stopping route takes no more messages.")
+    private boolean acceptMessagesWhileStopping;
+
+    @UriParam(label = "advanced", description = "No effect. Reply listeners always stop at once.")
+    private boolean allowReplyManagerQuickStop;
+
+    @UriParam(label = "advanced", description = "No effect. A route has stopped when its consumers have.")
+    private boolean asyncStopListener;
+
+    @UriParam(label = "advanced", description = "No effect. Sessions and consumers stay open.")
+    private int cacheLevel;
+
+    @UriParam(label = "advanced", description = "No effect. Sessions and consumers stay open.")
+    private @Nullable String cacheLevelName;
+
+    @UriParam(label = "advanced", description = "No effect. There is one kind of consumer.")
+    private @Nullable String consumerType;
+
+    @UriParam(label = "advanced", description = "No effect. Each consumer has its own thread.")
+    private @Nullable String defaultTaskExecutorType;
+
+    @UriParam(label = "advanced", description = "No effect. Headers are read when they are asked for.")
+    private boolean eagerLoadingOfProperties;
+
+    @UriParam(label = "advanced", description = "No effect. Sends join a transaction through the component.")
+    private boolean exposeListenerSession;
+
+    @UriParam(label = "advanced", description = "No effect. Idle consumers stay.")
+    private int idleConsumerLimit;
+
+    @UriParam(label = "advanced", description = "No effect. Idle consumers stay.")
+    private int idleReceivesPerTaskLimit;
+
+    @UriParam(label = "advanced", description = "No effect. Idle consumers stay.")
+    private int idleTaskExecutionLimit;
+
+    @UriParam(label = "advanced", description = "No effect. Local transactions need no manager.")
+    private boolean lazyCreateTransactionManager;
+
+    @UriParam(label = "advanced", description = "No effect. Each consumer has its own thread.")
+    private int maxMessagesPerTask;
+
+    @UriParam(label = "advanced", description = "No effect. Every message has an id.")
+    private boolean messageIdEnabled;
+
+    @UriParam(label = "advanced", description = "No effect. Every message has a timestamp.")
+    private boolean messageTimestampEnabled;
+
+    @UriParam(label = "advanced", description = "No effect. Reply listeners stay open.")
+    private @Nullable String replyToCacheLevelName;
+
+    @UriParam(
+            label = "advanced",
+            description = "No effect. Replies continue their routes on a pool that grows as needed.")
+    private int replyToConcurrentConsumers;
+
+    @UriParam(label = "advanced", description = "No effect. There is one kind of reply listener.")
+    private @Nullable String replyToConsumerType;
+
+    @UriParam(
+            label = "advanced",
+            description = "No effect. Replies continue their routes on a pool that grows as needed.")
+    private int replyToMaxConcurrentConsumers;
+
+    @UriParam(
+            label = "advanced",
+            description = "No effect. Time-outs continue their routes on a pool that grows as needed.")
+    private int replyToOnTimeoutMaxConcurrentConsumers;
+
+    @UriParam(
+            label = "advanced",
+            javaType = "java.time.Duration",
+            description = "No effect. Each request times out at its own deadline.")
+    private long requestTimeoutCheckerInterval;
+
+    @UriParam(label = "advanced", description = "No effect. Each consumer has its own thread.")
+    private @Nullable Object taskExecutor;
+
+    @UriParam(label = "advanced", description = "No effect. A request always goes outside the transaction.")
+    private boolean transactedInOut;
+
+    @UriParam(label = "advanced", description = "No effect. The component keeps its connection and sessions open.")
+    private boolean usePooledConnection;
+
+    @UriParam(label = "advanced", description = "No effect. The component keeps its connection and sessions open.")
+    private boolean useSingleConnection;
+
+    public boolean isAcceptMessagesWhileStopping() {
+        return acceptMessagesWhileStopping;
+    }
+
+    public void setAcceptMessagesWhileStopping(boolean acceptMessagesWhileStopping) {
+        this.acceptMessagesWhileStopping = acceptMessagesWhileStopping;
+    }
+
+    public boolean isAllowReplyManagerQuickStop() {
+        return allowReplyManagerQuickStop;
+    }
+
+    public void setAllowReplyManagerQuickStop(boolean allowReplyManagerQuickStop) {
+        this.allowReplyManagerQuickStop = allowReplyManagerQuickStop;
+    }
+
+    public boolean isAsyncStopListener() {
+        return asyncStopListener;
+    }
+
+    public void setAsyncStopListener(boolean asyncStopListener) {
+        this.asyncStopListener = asyncStopListener;
+    }
+
+    public int getCacheLevel() {
+        return cacheLevel;
+    }
+
+    public void setCacheLevel(int cacheLevel) {
+        this.cacheLevel = cacheLevel;
+    }
+
+    public @Nullable String getCacheLevelName() {
+        return cacheLevelName;
+    }
+
+    public void setCacheLevelName(@Nullable String cacheLevelName) {
+        this.cacheLevelName = cacheLevelName;
+    }
+
+    public @Nullable String getConsumerType() {
+        return consumerType;
+    }
+
+    public void setConsumerType(@Nullable String consumerType) {
+        this.consumerType = consumerType;
+    }
+
+    public @Nullable String getDefaultTaskExecutorType() {
+        return defaultTaskExecutorType;
+    }
+
+    public void setDefaultTaskExecutorType(@Nullable String defaultTaskExecutorType) {
+        this.defaultTaskExecutorType = defaultTaskExecutorType;
+    }
+
+    public boolean isEagerLoadingOfProperties() {
+        return eagerLoadingOfProperties;
+    }
+
+    public void setEagerLoadingOfProperties(boolean eagerLoadingOfProperties) {
+        this.eagerLoadingOfProperties = eagerLoadingOfProperties;
+    }
+
+    public boolean isExposeListenerSession() {
+        return exposeListenerSession;
+    }
+
+    public void setExposeListenerSession(boolean exposeListenerSession) {
+        this.exposeListenerSession = exposeListenerSession;
+    }
+
+    public int getIdleConsumerLimit() {
+        return idleConsumerLimit;
+    }
+
+    public void setIdleConsumerLimit(int idleConsumerLimit) {
+        this.idleConsumerLimit = idleConsumerLimit;
+    }
+
+    public int getIdleReceivesPerTaskLimit() {
+        return idleReceivesPerTaskLimit;
+    }
+
+    public void setIdleReceivesPerTaskLimit(int idleReceivesPerTaskLimit) {
+        this.idleReceivesPerTaskLimit = idleReceivesPerTaskLimit;
+    }
+
+    public int getIdleTaskExecutionLimit() {
+        return idleTaskExecutionLimit;
+    }
+
+    public void setIdleTaskExecutionLimit(int idleTaskExecutionLimit) {
+        this.idleTaskExecutionLimit = idleTaskExecutionLimit;
+    }
+
+    public boolean isLazyCreateTransactionManager() {
+        return lazyCreateTransactionManager;
+    }
+
+    public void setLazyCreateTransactionManager(boolean lazyCreateTransactionManager) {
+        this.lazyCreateTransactionManager = lazyCreateTransactionManager;
+    }
+
+    public int getMaxMessagesPerTask() {
+        return maxMessagesPerTask;
+    }
+
+    public void setMaxMessagesPerTask(int maxMessagesPerTask) {
+        this.maxMessagesPerTask = maxMessagesPerTask;
+    }
+
+    public boolean isMessageIdEnabled() {
+        return messageIdEnabled;
+    }
+
+    public void setMessageIdEnabled(boolean messageIdEnabled) {
+        this.messageIdEnabled = messageIdEnabled;
+    }
+
+    public boolean isMessageTimestampEnabled() {
+        return messageTimestampEnabled;
+    }
+
+    public void setMessageTimestampEnabled(boolean messageTimestampEnabled) {
+        this.messageTimestampEnabled = messageTimestampEnabled;
+    }
+
+    public @Nullable String getReplyToCacheLevelName() {
+        return replyToCacheLevelName;
+    }
+
+    public void setReplyToCacheLevelName(@Nullable String replyToCacheLevelName) {
+        this.replyToCacheLevelName = replyToCacheLevelName;
+    }
+
+    public int getReplyToConcurrentConsumers() {
+        return replyToConcurrentConsumers;
+    }
+
+    public void setReplyToConcurrentConsumers(int replyToConcurrentConsumers) {
+        this.replyToConcurrentConsumers = replyToConcurrentConsumers;
+    }
+
+    public @Nullable String getReplyToConsumerType() {
+        return replyToConsumerType;
+    }
+
+    public void setReplyToConsumerType(@Nullable String replyToConsumerType) {
+        this.replyToConsumerType = replyToConsumerType;
+    }
+
+    public int getReplyToMaxConcurrentConsumers() {
+        return replyToMaxConcurrentConsumers;
+    }
+
+    public void setReplyToMaxConcurrentConsumers(int replyToMaxConcurrentConsumers) {
+        this.replyToMaxConcurrentConsumers = replyToMaxConcurrentConsumers;
+    }
+
+    public int getReplyToOnTimeoutMaxConcurrentConsumers() {
+        return replyToOnTimeoutMaxConcurrentConsumers;
+    }
+
+    public void setReplyToOnTimeoutMaxConcurrentConsumers(int replyToOnTimeoutMaxConcurrentConsumers) {
+        this.replyToOnTimeoutMaxConcurrentConsumers = replyToOnTimeoutMaxConcurrentConsumers;
+    }
+
+    public long getRequestTimeoutCheckerInterval() {
+        return requestTimeoutCheckerInterval;
+    }
+
+    public void setRequestTimeoutCheckerInterval(long requestTimeoutCheckerInterval) {
+        this.requestTimeoutCheckerInterval = requestTimeoutCheckerInterval;
+    }
+
+    public @Nullable Object getTaskExecutor() {
+        return taskExecutor;
+    }
+
+    public void setTaskExecutor(@Nullable Object taskExecutor) {
+        this.taskExecutor = taskExecutor;
+    }
+
+    public boolean isTransactedInOut() {
+        return transactedInOut;
+    }
+
+    public void setTransactedInOut(boolean transactedInOut) {
+        this.transactedInOut = transactedInOut;
+    }
+
+    public boolean isUsePooledConnection() {
+        return usePooledConnection;
+    }
+
+    public void setUsePooledConnection(boolean usePooledConnection) {
+        this.usePooledConnection = usePooledConnection;
+    }
+
+    public boolean isUseSingleConnection() {
+        return useSingleConnection;
+    }
+
+    public void setUseSingleConnection(boolean useSingleConnection) {
+        this.useSingleConnection = useSingleConnection;
+    }
+}
