@@ -38,6 +38,7 @@ class RefusalTest {
             <managementContext><managementContext createConnector='true'/></managementContext> | jmxremote
             <sslContext keyStore='absent.p12'/> | must be a file that exists
             <transportConnectors><transportConnector uri='tcp://0.0.0.0:61616'/></transportConnectors> | anonymousAccessAllowed
+            <destinationPolicy><policyMap><policyEntries><policyEntry topic='a'><dispatchPolicy><strictOrderDispatchPolicy/></dispatchPolicy></policyEntry></policyEntries></policyMap></destinationPolicy> | publish through one route
             <destinations><queue physicalname='a'/></destinations> | is 'physicalname' a misspelling?
             <destinationPolicy><policyMap><policyEntries><policyEntry queue='a' topic='b'/></policyEntries></policyMap></destinationPolicy> | Write an entry for each
             <destinationPolicy><policyMap><defaultEntry><policyEntry><slowConsumerStrategy><abortSlowConsumerStrategy/></slowConsumerStrategy></policyEntry></defaultEntry></policyMap></destinationPolicy> | <constantPendingMessageLimitStrategy>
@@ -73,6 +74,7 @@ class RefusalTest {
             <amq:broker destinationPolicy='#p'/><bean id='p' class='org.apache.activemq.broker.region.policy.PolicyMap'/> | Use <policyMap>
             <amq:broker/><bean id='a' class='org.apache.activemq.camel.component.ActiveMQComponent'/> | io.saddlebag.camel.BrokerComponent
             <amq:broker/><bean id='w' class='org.apache.activemq.web.WebConsolePort'/> | <console/>
+            <amq:broker/><bean id='logQuery' class='io.fabric8.insight.log.log4j.Log4jLogQuery'/> | Remove it
             <amq:xaConnectionFactory/> | no XA transactions
             <amq:broker/><bean id='a' class='org.apache.camel.component.jms.JmsComponent'><property name='connectionFactory'><bean class='org.apache.activemq.ActiveMQConnectionFactory'><property name='brokerURL' value='vm://localhost'/></bean></property></bean> | io.saddlebag.jms.BrokerConnectionFactory
             """)

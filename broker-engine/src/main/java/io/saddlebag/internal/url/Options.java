@@ -150,9 +150,9 @@ public final class Options {
         return given.keySet().stream().filter(name -> !known.contains(name)).toList();
     }
 
-    /** Refuses one of the {@link #unread()} names, with a suggestion. */
-    public void refuseUnknown(String name) {
-        throw new IllegalArgumentException("'" + name + "' is not a known setting. " + Spelling.advice(name, known));
+    /** Why one of the {@link #unread()} names is refused, with a suggestion. */
+    public String unknown(String name) {
+        return "'" + name + "' is not a known setting. " + Spelling.advice(name, known);
     }
 
     /** The given names that {@link #noEffect} accepted. */

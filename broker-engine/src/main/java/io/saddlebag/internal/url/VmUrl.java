@@ -234,7 +234,9 @@ public final class VmUrl {
         options.noEffect("marshal async asyncQueueDepth");
         SharedOptions.clientTuning(options.under("jms."));
         SharedOptions.prefetchPolicy(options.under("jms.prefetchPolicy."));
-        options.unread().forEach(options::refuseUnknown);
+        if (options.hasUnread()) {
+            throw new IllegalArgumentException(options.unknown(options.unread().get(0)));
+        }
 
         List<String> news = new ArrayList<>(options.withoutEffect());
         news.removeIf(option -> !REPORTED.add(option));

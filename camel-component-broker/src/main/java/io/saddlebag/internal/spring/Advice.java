@@ -87,6 +87,7 @@ final class Advice {
             Map.entry("BrokerService", "Use <broker>."),
             Map.entry("BrokerFactoryBean", "Use <broker>, or <import> the file that has it."),
             Map.entry(".network.", BRIDGE),
+            Map.entry("LogQuery", "It only showed the log in a console. Remove it."),
             Map.entry("Jaas", USERS));
 
     /** The other elements, each named as its class is. */
@@ -122,6 +123,7 @@ final class Advice {
 
     static boolean isActiveMqClass(String type) {
         return type.startsWith("org.apache.camel.component.activemq")
+                || type.startsWith("io.fabric8.insight.log.")
                 || (type.startsWith("org.apache.activemq.") && !type.startsWith("org.apache.activemq.artemis."));
     }
 
@@ -144,7 +146,7 @@ final class Advice {
                 .or(() -> first(CLASSES, type))
                 .or(() -> first(ELEMENTS, lowerCase))
                 .orElse("It has no counterpart in <broker>. Remove it, or do its work in a Camel route.");
-        return type + " is a class of ActiveMQ's, which does not run here. " + advice;
+        return type + " belongs to ActiveMQ, which does not run here. " + advice;
     }
 
     private static Optional<String> first(List<Map.Entry<String, String>> table, String name) {

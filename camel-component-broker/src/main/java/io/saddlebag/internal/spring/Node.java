@@ -96,10 +96,11 @@ final class Node {
             } else if (item instanceof Element child) {
                 reading.problem(child, null, Advice.forElement(child.getLocalName(), kinds));
             } else {
-                attempt(() -> {
-                    throw new IllegalArgumentException(part + " refers to a "
-                            + item.getClass().getName() + ", but must be one of the elements " + kinds);
-                });
+                reading.problem(
+                        element,
+                        part,
+                        part + " holds a " + item.getClass().getName() + ", which cannot be used there. "
+                                + (kinds.isEmpty() ? "Remove it" : "Use one of the elements " + kinds));
             }
         }
     }
@@ -194,7 +195,7 @@ final class Node {
 
     private void refuseUnread() {
         for (String attribute : options.unread()) {
-            attempt(() -> options.refuseUnknown(attribute));
+            reading.problem(element, attribute, options.unknown(attribute));
         }
         options.withoutEffect().forEach(attribute -> reading.noEffect(name() + "." + attribute));
         for (Element child : DomUtils.getChildElements(element)) {

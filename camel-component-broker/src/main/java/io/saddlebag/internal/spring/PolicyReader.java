@@ -64,7 +64,7 @@ final class PolicyReader {
         node.one("pendingMessageLimitStrategy", PENDING_LIMITS, strategy -> pendingLimit(strategy, node, entry));
         recovery(node, entry);
         attributes(node.options(), entry);
-        withoutCounterpart(node);
+        withoutCounterpart(node, pattern.map(Address::isTopic).orElse(true));
         broker.policy(entry.build());
     }
 
@@ -94,7 +94,7 @@ final class PolicyReader {
         }
     }
 
-    private static void withoutCounterpart(Node node) {
+    private static void withoutCounterpart(Node node, boolean coversTopics) {
         Options options = node.options();
         for (String advisory : List.of(
                 "advisoryForConsumed",
@@ -124,8 +124,17 @@ final class PolicyReader {
                 minimumMessageSize optimizeMessageStoreInFlightLimit optimizedDispatch persistJMSRedelivered
                 queueBrowserPrefetch queuePrefetch reduceMemoryFootprint sendDuplicateFromStoreToDLQ
                 strictOrderDispatch topicPrefetch useCache usePrefetchExtension useTopicSubscriptionInflightStats""");
-        node.noEffect(
-                "dispatchPolicy", "roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy");
+        node.one(
+                "dispatchPolicy",
+                List.of("roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy"),
+                policy -> {
+                    if (coversTopics && policy.name().equals("strictOrderDispatchPolicy")) {
+                        throw new IllegalArgumentException(
+                                "It is not supported for topics. Each producer's order is kept, but two subscribers may see"
+                                        + " different producers interleaved differently. Remove it, or publish through one route");
+                    }
+                    policy.noEffect();
+                });
         node.noEffect("messageEvictionStrategy", "oldestMessageEvictionStrategy");
         node.noEffect(
                 "messageGroupMapFactory",
