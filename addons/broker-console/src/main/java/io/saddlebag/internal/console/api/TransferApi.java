@@ -1,29 +1,20 @@
 package io.saddlebag.internal.console.api;
 
-import io.saddlebag.admin.MessageView;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.admin.QueueAdmin;
 import io.saddlebag.config.Address;
-import io.saddlebag.config.BrokerSettings;
-import io.saddlebag.internal.admin.Audit;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.Delivery;
 import io.saddlebag.internal.client.Receiver;
 import io.saddlebag.internal.client.ReceiverOptions;
-import io.saddlebag.internal.console.http.Caller;
 import io.saddlebag.internal.console.http.Fields;
 import io.saddlebag.internal.console.http.HttpError;
-import io.saddlebag.internal.console.http.Json;
 import io.saddlebag.internal.console.http.Reply;
 import io.saddlebag.internal.console.http.Request;
 import io.saddlebag.internal.console.http.Routes;
-import io.saddlebag.internal.core.EnvelopeView;
+import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.message.Envelope;
-import io.saddlebag.internal.monitor.Words;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -41,6 +32,7 @@ public final class TransferApi {
     private static final int MAX_WAITING = 8;
 
     private final Target target;
+    private final Receipts receipts = new Receipts();
     private final Semaphore waiting = new Semaphore(MAX_WAITING);
 
     public TransferApi(Target target) {
@@ -52,7 +44,10 @@ public final class TransferApi {
                 "send",
                 "destination text base64 properties persistent priority timeToLive correlationId type replyTo",
                 request -> Fields.of("id", target.admin(request).send(Target.address(request), message(request))));
-        routes.add("POST", "receive", Routes.Access.LOGIN, "destination selector limit wait", this::receive);
+        routes.add(
+                "POST", "receive", Routes.Access.LOGIN, "destination selector limit wait acknowledge", this::receive);
+        routes.change(
+                "acknowledge", "receipt", request -> MessagesApi.count(receipts.acknowledge(request.text("receipt"))));
     }
 
     private static NewMessage message(Request request) {
@@ -89,13 +84,16 @@ public final class TransferApi {
         ReceiverOptions options = ReceiverOptions.from(from)
                 .selector(request.optionalText("selector").orElse(null))
                 .build();
-        BrokerSettings settings = target.host().settings();
-        Client client = target.host().connectAsBroker("console");
+        boolean acknowledge = request.flag("acknowledge", true);
+        BrokerHost host = target.host();
+        Client client = host.connectAsBroker("console");
         try {
-            return Reply.of(
-                    200,
-                    Reply.JSON,
-                    new Batch(client, take(client, options, limit, wait), from, request.caller(), settings));
+            Batch batch =
+                    new Batch(client, take(client, options, limit, wait), from, request.caller(), host.settings());
+            if (acknowledge || batch.deliveries().isEmpty()) {
+                return Reply.of(200, Reply.JSON, batch);
+            }
+            return Reply.json(200, batch.describe().put("receipt", receipts.hold(batch, host.timer())));
         } catch (RuntimeException e) {
             client.close();
             throw e;
@@ -140,39 +138,6 @@ public final class TransferApi {
         } finally {
             receiver.stopWaiting();
             waiting.release();
-        }
-    }
-
-    /** Messages in hand. They are acknowledged once written; otherwise closing the client returns them. */
-    private record Batch(Client client, List<Delivery> deliveries, Address from, Caller caller, BrokerSettings settings)
-            implements Reply.Content {
-        @Override
-        public void writeTo(OutputStream out) throws IOException {
-            MessageJson json = new MessageJson(Instant.ofEpochMilli(client.now()), MessageJson.WHOLE);
-            Json.write(
-                    Fields.of(
-                            "items",
-                            deliveries.stream()
-                                    .map(delivery -> json.of(view(delivery)))
-                                    .toList()),
-                    out);
-            out.flush();
-            if (!deliveries.isEmpty()) {
-                client.acknowledge(deliveries);
-                new Audit(caller.toString())
-                        .log("received " + Words.count(deliveries.size(), "message") + " from " + from);
-            }
-        }
-
-        /** A delivery does not say when it arrived, so the time that it was sent stands in. */
-        private MessageView view(Delivery delivery) {
-            Envelope message = delivery.message();
-            return new EnvelopeView(message, message.timestamp(), 0, delivery.deliveryCount(), settings);
-        }
-
-        @Override
-        public void close() {
-            client.close();
         }
     }
 }

@@ -29,7 +29,7 @@ const CHARTS = [
   { title: 'Depth', show: format.number, axis: format.compact, step: decimalStep,
     lines: [{ tone: 'one', values: (history) => history.queueSize }] },
   { title: 'Rates', show: format.rate, axis: format.compact, step: decimalStep,
-    lines: [{ name: 'in', tone: 'two', values: perSecond('enqueueCount') }, { name: 'out', tone: 'three', values: perSecond('dequeueCount') }] },
+    lines: [{ name: 'in', tone: 'two', values: perSecond('enqueueCount') }, { name: 'out', tone: 'one', values: perSecond('dequeueCount') }] },
   { title: 'Oldest message', show: format.duration, axis: format.duration, step: ageStep,
     lines: [{ tone: 'four', values: (history) => history.headAge }] },
 ];
@@ -59,7 +59,7 @@ function chart({ title, show, axis, step, lines }) {
 
     update(node,
       h('figcaption', h('span', title, marked && h('small', ` at ${format.clock(marked.time)}`)),
-        plotted.map((line) => h(`b.${line.tone}`, line.name && h('small', line.name), show(read(line)?.value ?? 0)))),
+        plotted.map((line) => h(`b.${line.tone}`, line.name && h('small', line.name), (marked || !line.name) && show(read(line)?.value ?? 0)))),
       svg('svg', { height: HEIGHT, role: 'img', 'aria-label': `${title} over the last ${format.duration(span)}` },
         [0, middle, 2 * middle].map((value) => [
           svg('line', { x1: MARGIN.left, x2: width - MARGIN.right, y1: y(value), y2: y(value) }),

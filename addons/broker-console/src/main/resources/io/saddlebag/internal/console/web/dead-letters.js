@@ -27,8 +27,8 @@ function group({ origin, reason, count, latest, selector, example }, source, sho
     h('div',
       h('p', h(exception ? 'span.exception' : 'b', exception ?? REASONS[reason] ?? reason), badge(reason, 'critical')),
       h('p.note', 'From ', destinationLink(origin), routeId && `, route ${routeId}`, `. Latest ${format.time(latest)}. `,
-        example.traceId && ['Trace id ', h('code', example.traceId), '. '],
         button('Open the first', () => showMessage(example, source), { class: 'link' })),
+      example.traceId && h('p.note', 'Trace id of the first: ', h('code', example.traceId)),
       stackTrace && h('details', h('summary', 'Stack trace'), h('pre.trace', { tabindex: 0 }, stackTrace))),
     messageActions(source, selection, what, { dead: true, small: true, transfers: false }));
 }

@@ -80,7 +80,8 @@ export const heading = (title, ...actions) => h('header.heading', h('h1', title)
 
 /** A list of names and values, without those that have no value. */
 export const facts = (pairs) =>
-  h('dl.facts', pairs.filter(([, value]) => value != null).map(([name, value]) => h('div', h('dt', name), h('dd', value))));
+  h('dl.facts', pairs.filter(([, value]) => value != null).map(([name, value]) => 
+    h(value.length > 24 ? 'div.wide' : 'div', h('dt', name), h('dd', value))));
 
 export const tile = (label, value, note, tone = '') =>
   h(`div.tile.${tone}`, h('span.label', label), h('strong', value), h('span.note', note));

@@ -27,6 +27,8 @@ export function duration(millis) {
   return parts.slice(first, first + 2).filter(([amount]) => amount > 0).map((part) => part.join(' ')).join(' ');
 }
 
+export const timeLeft = (millis) => (millis > 0 ? duration(millis) : 'expired');
+
 export const clock = (millis) => new Date(millis).toLocaleTimeString('en-GB');
 
 /** Local time, with the date in ISO order. */

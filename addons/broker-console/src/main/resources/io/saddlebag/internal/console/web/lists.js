@@ -127,7 +127,7 @@ export function schedulesPage() {
   const body = h('div');
   const reload = () => load().catch((error) => toast(error.message, 'critical'));
   const pages = cursors(reload);
-  const find = h('input', { type: 'search', placeholder: 'Find by id or name   /', 'aria-label': 'Find a schedule', oninput: reload });
+  const find = h('input', { type: 'search', placeholder: 'Find by id or name', 'aria-label': 'Find a schedule', oninput: reload });
   let now;
   const columns = [
     { title: 'Schedule', cell: (job) => (job.message

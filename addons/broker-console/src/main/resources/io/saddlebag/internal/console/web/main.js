@@ -58,7 +58,7 @@ function drawFrame() {
   update(part('account'),
     session.user ? button('Log out', logOut, { title: `Logged in as ${session.user}` }) : button('Log in', logIn),
     button(icon('theme'), toggleTheme, { 'aria-label': 'Switch between light and dark' }),
-    overview && h('span.note', overview.version));
+    /^\d/.test(overview?.version) && h('span.note', overview.version));
 }
 
 async function refreshJobs() {
@@ -136,6 +136,7 @@ addEventListener('keydown', (event) => {
     search.focus();
   }
 });
+addEventListener('storage', (event) => event.key === 'token' && loadSession());
 document.addEventListener('visibilitychange', () => !document.hidden && refresh());
 part('skip').onclick = () => part('main').focus();
 

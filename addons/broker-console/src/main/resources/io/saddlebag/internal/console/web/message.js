@@ -17,7 +17,9 @@ export function reissue(source, selection, what) {
     fields,
   }, async ({ rate }) => {
     const result = await post('reissue', { ...source, ...selection, rate: rate && Number(rate) });
-    return rate ? 'The reissue has begun' : `Reissued ${format.count(result.count, 'message')}`;
+    if (rate) return 'The reissue has begun';
+    const left = result.count < selection.ids.length ? '. The rest had gone, are no dead letters or have lost their subscription.' : '';
+    return `Reissued ${format.count(result.count, 'message')}${left}`;
   });
 }
 
@@ -102,7 +104,7 @@ export async function showMessage(listed, source) {
     facts([
       ['Delivery', message.persistent ? 'persistent' : 'non-persistent'],
       ['Priority', String(message.priority)],
-      ['Time left', message.timeLeft === undefined ? 'never expires' : format.duration(message.timeLeft)],
+      ['Time left', message.timeLeft === undefined ? 'never expires' : format.timeLeft(message.timeLeft)],
       ['Deliveries', String(message.deliveries)],
       ['Sent', format.time(message.timestamp)],
       ['Arrived', format.time(message.arrival)],

@@ -14,7 +14,7 @@ function preview({ kind, text, entries, values, shortened }) {
 }
 
 export function messageBrowser(source) {
-  const selector = h('input', { type: 'search', placeholder: "Selector, such as region = 'EU'   /", 'aria-label': 'Selector', spellcheck: 'false' });
+  const selector = h('input', { type: 'search', placeholder: "Selector, such as region = 'EU'", 'aria-label': 'Selector', spellcheck: 'false' });
   const [bulk, body] = [h('div.bulk'), h('div')];
   const pages = cursors(load);
   const ticked = new Set();
@@ -43,7 +43,7 @@ export function messageBrowser(source) {
       message.deadLetter && badge(message.deadLetter.reason, 'critical'),
       message.notBefore && badge('delayed', 'warning')] },
     { title: 'Priority', numeric: true, cell: (message) => String(message.priority) },
-    { title: 'Time left', numeric: true, cell: ({ timeLeft }) => (timeLeft === undefined ? h('span.zero', '–') : format.duration(timeLeft)) },
+    { title: 'Time left', numeric: true, cell: ({ timeLeft }) => (timeLeft === undefined ? h('span.zero', '–') : format.timeLeft(timeLeft)) },
     { title: 'Size', numeric: true, cell: (message) => format.bytes(message.body.size) }];
 
   function draw() {
@@ -83,7 +83,7 @@ export function messageBrowser(source) {
 
   return {
     node: h('section.card.flush.messages',
-      h('div.toolbar', h('h2', 'Messages'), session.user && h('form', { onsubmit: browse }, selector, h('button', 'Browse'))), bulk, body),
+      h('div.toolbar', h('h2', 'Messages'), session.user && h('form', { onsubmit: browse }, selector, h('button', 'Refresh'))), bulk, body),
     changed: load,
     refresh: () => latest === 0 && load(),
   };

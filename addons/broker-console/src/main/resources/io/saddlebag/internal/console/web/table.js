@@ -62,7 +62,7 @@ export function liveTable({ title, path, parameters, columns, key, empty, sort =
   }
 
   const search = searchable && h('input', {
-    type: 'search', placeholder: 'Search   /', 'aria-label': `Search ${path}`, oninput: () => go({ search: search.value }),
+    type: 'search', placeholder: 'Search', 'aria-label': `Search ${path}`, oninput: () => go({ search: search.value }),
   });
   return { node: h('section.card.flush', h('div.toolbar', title && h('h2', title), search), body), refresh };
 }
