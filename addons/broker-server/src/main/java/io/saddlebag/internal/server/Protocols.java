@@ -1,7 +1,9 @@
 package io.saddlebag.internal.server;
 
+import io.saddlebag.internal.server.amqp.AmqpProtocol;
 import io.saddlebag.internal.server.mqtt.MqttProtocol;
 import io.saddlebag.internal.server.net.Protocol;
+import io.saddlebag.internal.server.openwire.OpenWireProtocol;
 import io.saddlebag.internal.server.stomp.StompProtocol;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +17,8 @@ final class Protocols {
         List<Protocol> all = new ArrayList<>();
         all.add(new StompProtocol());
         all.add(new MqttProtocol());
+        all.add(new OpenWireProtocol());
+        all.add(new AmqpProtocol());
         return all;
     }
 }

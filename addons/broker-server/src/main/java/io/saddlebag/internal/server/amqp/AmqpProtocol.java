@@ -1,0 +1,42 @@
+package io.saddlebag.internal.server.amqp;
+
+import io.netty.channel.ChannelPipeline;
+import io.saddlebag.internal.server.net.Connection;
+import io.saddlebag.internal.server.net.Conversation;
+import io.saddlebag.internal.server.net.Protocol;
+import io.saddlebag.internal.server.net.UriOption;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Serves {@code amqp} connectors. */
+public final class AmqpProtocol implements Protocol {
+    static final UriOption<Long> IDLE_TIMEOUT =
+            UriOption.number("wireFormat.idleTimeout", 60_000, 0, Integer.MAX_VALUE);
+    static final UriOption<Long> PRODUCER_CREDIT = UriOption.number("wireFormat.producerCredit", 200, 1, 100_000);
+
+    /** proton-j keeps two buffers of this size for each connection. A larger message takes several frames. */
+    static final UriOption<Long> FRAME_SIZE = UriOption.number("wireFormat.maxAmqpFrameSize", 16 << 10, 512, 1 << 20);
+
+    private final LongAdder partialBytes = new LongAdder();
+
+    @Override
+    public String name() {
+        return "amqp";
+    }
+
+    @Override
+    public List<UriOption<?>> options() {
+        return List.of(
+                IDLE_TIMEOUT,
+                PRODUCER_CREDIT,
+                FRAME_SIZE,
+                UriOption.noEffect("transport.transformer"),
+                UriOption.noEffect("wireFormat.allowNonSaslConnections"));
+    }
+
+    @Override
+    public Conversation open(ChannelPipeline pipeline, Connection connection) {
+        pipeline.addLast(new FrameGuard(connection.endpoint().get(FRAME_SIZE).intValue()));
+        return new AmqpConversation(connection, pipeline.channel().alloc(), partialBytes);
+    }
+}

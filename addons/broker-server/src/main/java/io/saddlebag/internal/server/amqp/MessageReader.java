@@ -1,0 +1,96 @@
+package io.saddlebag.internal.server.amqp;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.message.IdSource;
+import io.saddlebag.internal.message.MessageId;
+import io.saddlebag.internal.message.PropertyMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an AMQP message into the engine's, keeping its encoding for AMQP consumers. */
+final class MessageReader {
+    private static final IdSource IDS = new IdSource();
+
+    private MessageReader() {}
+
+    /** Without a target, as on an anonymous link, the message must say where it goes. */
+    static Envelope read(byte[] bytes, @Nullable Address target, long now) {
+        try {
+            return read(new Sections(bytes), target, now);
+        } catch (IllegalArgumentException e) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_MESSAGE, "The message is refused: " + e.getMessage());
+        }
+    }
+
+    private static Envelope read(Sections sections, @Nullable Address target, long now) {
+        Map<String, Encoded> annotations = sections.entries(Sections.Kind.MESSAGE_ANNOTATIONS);
+        Address destination = target != null
+                ? target
+                : address(sections.property(Sections.TO), annotations.get(JmsMapping.DESTINATION_TYPE));
+        if (destination == null) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_DESTINATION,
+                    "A message on a link with no target address needs a 'to' address");
+        }
+        String id = JmsMapping.readMessageId(sections.property(Sections.MESSAGE_ID));
+        long timeToLive = Values.number(sections.header(Sections.TIME_TO_LIVE), 0);
+        long expiry = Values.number(sections.property(Sections.EXPIRY_TIME), 0);
+        long delay = Values.number(annotations.getOrDefault(JmsMapping.DELIVERY_DELAY, Values.NULL), 0);
+        long deliveryTime = Values.number(
+                annotations.getOrDefault(JmsMapping.DELIVERY_TIME, Values.NULL),
+                delay > 0 ? now + Math.min(delay, Long.MAX_VALUE - now) : 0);
+        BodyReader.Found body = new BodyReader(sections, annotations.get(JmsMapping.MESSAGE_TYPE)).read();
+        return Envelope.builder(id == null ? IDS.next() : MessageId.of(id), destination)
+                .replyTo(address(sections.property(Sections.REPLY_TO), annotations.get(JmsMapping.REPLY_TO_TYPE)))
+                .correlationId(JmsMapping.readCorrelationId(sections.property(Sections.CORRELATION_ID)))
+                .type(Values.text(sections.property(Sections.SUBJECT)))
+                .persistent(Boolean.TRUE.equals(Values.decode(sections.header(Sections.DURABLE))))
+                .priority(priority(sections))
+                .timestamp(Values.number(sections.property(Sections.CREATION_TIME), 0))
+                .expiration(expiry == 0 && timeToLive > 0 ? now + timeToLive : expiry)
+                .deliveryTime(deliveryTime > now ? deliveryTime : 0)
+                .properties(properties(sections))
+                .body(body.body())
+                .protocolSection(sections.store(body.start(), body.end()))
+                .build();
+    }
+
+    private static @Nullable Address address(Encoded address, @Nullable Encoded kind) {
+        String text = Values.text(address);
+        return text == null || text.isBlank() ? null : JmsMapping.toAddress(text, JmsMapping.kindOf(kind));
+    }
+
+    static int priority(Sections sections) {
+        return (int) Math.max(
+                0,
+                Math.min(
+                        Values.number(sections.header(Sections.PRIORITY), Envelope.DEFAULT_PRIORITY),
+                        Envelope.MAX_PRIORITY));
+    }
+
+    /** The application's properties, and the standard ones that JMS treats as properties. */
+    static PropertyMap properties(Sections sections) {
+        PropertyMap.Builder properties = PropertyMap.builder();
+        sections.entries(Sections.Kind.APPLICATION_PROPERTIES)
+                .forEach((name, value) -> properties.put(name, Values.toJms(value)));
+        String group = Values.text(sections.property(Sections.GROUP_ID));
+        if (group != null) {
+            properties.put(Envelope.GROUP_ID, group);
+        }
+        int sequence = (int) Values.number(sections.property(Sections.GROUP_SEQUENCE), 0);
+        if (sequence != 0) {
+            properties.put(Envelope.GROUP_SEQUENCE, sequence);
+        }
+        String contentType = Values.text(sections.property(Sections.CONTENT_TYPE));
+        if (contentType != null
+                && !List.of("", JmsMapping.OCTET_STREAM, JmsMapping.SERIALIZED_OBJECT)
+                        .contains(contentType)) {
+            properties.put(JmsMapping.CONTENT_TYPE_PROPERTY, contentType);
+        }
+        return properties.build();
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * AMQP 1.0 on proton-j's engine. {@code FrameGuard} vets frames before proton-j sees them, {@code AmqpConversation}
+ * turns its events into {@code IncomingLink}s and {@code OutgoingLink}s, and {@code MessageReader} and {@code
+ * MessageWriter} are the JMS mapping.
+ */
+@NullMarked
+package io.saddlebag.internal.server.amqp;
+
+import org.jspecify.annotations.NullMarked;

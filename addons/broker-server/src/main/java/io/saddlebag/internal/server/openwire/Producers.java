@@ -1,0 +1,143 @@
+package io.saddlebag.internal.server.openwire;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.client.Sender;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.server.net.Connection;
+import io.saddlebag.internal.server.net.Fault;
+import io.saddlebag.internal.server.net.Outstanding;
+import jakarta.jms.JMSException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.activemq.command.Message;
+import org.apache.activemq.command.MessageId;
+import org.apache.activemq.command.ProducerAck;
+import org.apache.activemq.command.ProducerId;
+import org.apache.activemq.command.ProducerInfo;
+import org.apache.activemq.command.SessionId;
+
+/** A connection's producers and their sends. */
+final class Producers {
+    private final Connection connection;
+    private final Codec codec;
+    private final Replies replies;
+    private final Transactions transactions;
+    private final Reconnections.Entry history;
+    private final MessageReader reader;
+    private final Map<ProducerId, Producer> producers = new HashMap<>();
+    private final Outstanding allSends = new Outstanding();
+
+    /** A producer with a window stops once that many bytes are unacknowledged, which pauses it and no other. */
+    private record Producer(ProducerId id, Sender sender, boolean hasWindow, Outstanding sends) {}
+
+    Producers(
+            Connection connection,
+            Codec codec,
+            Replies replies,
+            Transactions transactions,
+            Reconnections.Entry history) {
+        this.connection = connection;
+        this.codec = codec;
+        this.replies = replies;
+        this.transactions = transactions;
+        this.history = history;
+        reader = new MessageReader(Math.min(
+                connection.endpoint().maxFrameSize(),
+                connection.broker().settings().maxMessageSize()));
+    }
+
+    void add(ProducerInfo info) throws JMSException {
+        ProducerId id = info.getProducerId();
+        if (id == null || id.getConnectionId() == null) {
+            throw Fault.malformed("A producer has no id");
+        }
+        if (!producers.containsKey(id)) {
+            Replies.checkRoom(producers, "producers");
+            Address address = info.getDestination() == null ? null : Destinations.toAddress(info.getDestination());
+            producers.put(
+                    id,
+                    new Producer(id, connection.client().sender(address), info.getWindowSize() > 0, new Outstanding()));
+        }
+    }
+
+    void remove(ProducerId id) {
+        Producer producer = producers.remove(id);
+        if (producer != null) {
+            history.producerClosed(id);
+            producer.sends().whenIdle(producer.sender()::close);
+        }
+    }
+
+    void remove(SessionId session) {
+        producers.keySet().stream()
+                .filter(id -> id.getSessionId() == session.getValue())
+                .toList()
+                .forEach(this::remove);
+    }
+
+    void whenIdle(Runnable task) {
+        allSends.whenIdle(task);
+    }
+
+    void send(Message message, Replies.Request request) throws JMSException {
+        Producer producer = producerOf(message);
+        Transactions.Local transaction =
+                message.getTransactionId() == null ? null : transactions.get(message.getTransactionId());
+        int windowBytes = producer.hasWindow() && !request.awaited() ? message.getSize() : 0;
+        CompletableFuture<Void> outcome;
+        long bytes = 0;
+        try {
+            Envelope envelope = reader.read(message);
+            bytes = envelope.size();
+            outcome = transaction == null
+                    ? sendOnce(producer, message.getMessageId(), envelope)
+                    : transaction.send(producer.sender(), envelope);
+        } catch (BrokerException e) {
+            outcome = CompletableFuture.failedFuture(e);
+        }
+        allSends.begin();
+        producer.sends().begin();
+        if (transaction != null) {
+            transaction.sends().begin();
+        }
+        connection.await(outcome, bytes, failure -> {
+            if (windowBytes > 0) {
+                codec.write(new ProducerAck(producer.id(), windowBytes));
+            }
+            if (transaction != null && failure != null && !request.awaited() && !Replies.isBrokerGone(failure)) {
+                transaction.doom(Fault.of(failure).text());
+            } else {
+                replies.answer(request, failure);
+            }
+            if (transaction != null) {
+                transaction.sends().end();
+            }
+            producer.sends().end();
+            allSends.end();
+        });
+    }
+
+    /** With {@code trackMessages}, failover replays the messages of producers that have since closed. */
+    private Producer producerOf(Message message) throws JMSException {
+        ProducerId id = message.getProducerId();
+        Producer known = id == null || id.getConnectionId() == null ? null : producers.get(id);
+        if (known != null) {
+            return known;
+        }
+        add(new ProducerInfo(id));
+        return requireNonNull(producers.get(id));
+    }
+
+    private CompletableFuture<Void> sendOnce(Producer producer, MessageId id, Envelope envelope) {
+        CompletableFuture<Void> outcome = history.earlierSend(id);
+        if (outcome == null) {
+            outcome = producer.sender().sendAsync(envelope);
+            history.sent(id, outcome);
+        }
+        return outcome;
+    }
+}

@@ -1,0 +1,144 @@
+package io.saddlebag.internal.server.openwire;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.server.net.Connection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ConsumerInfo;
+import org.apache.activemq.command.DestinationInfo;
+import org.apache.activemq.command.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells clients of the temporary destinations of every protocol. ActiveMQ's client subscribes to these advisories by
+ * itself, and refuses to send to a temporary destination that they have not named. They are served here, whether or not
+ * the broker's advisories are on. Thread-safe.
+ */
+final class Temporaries {
+    private static final Address QUEUE_ADVISORIES = Address.topic("ActiveMQ.Advisory.TempQueue");
+    private static final Address TOPIC_ADVISORIES = Address.topic("ActiveMQ.Advisory.TempTopic");
+
+    @GuardedBy("this")
+    private final Set<Address> existing = new HashSet<>();
+
+    @GuardedBy("this")
+    private final Set<Watcher> watchers = new HashSet<>();
+
+    private BrokerAdmin.@Nullable Registration registration;
+
+    static boolean isAdvisoryTopic(Address address) {
+        return Set.copyOf(address.members()).equals(Set.of(QUEUE_ADVISORIES, TOPIC_ADVISORIES));
+    }
+
+    void start(BrokerAdmin admin) {
+        registration = admin.listen(event -> {
+            boolean added = event.type() == BrokerEvent.Type.DESTINATION_ADDED;
+            if (added || event.type() == BrokerEvent.Type.DESTINATION_REMOVED) {
+                event.destination().filter(Address::isTemporary).ifPresent(address -> changed(address, added));
+            }
+        });
+        admin.destinations().stream()
+                .map(DestinationFigures::address)
+                .filter(Address::isTemporary)
+                .forEach(address -> changed(address, true));
+    }
+
+    void stop() {
+        if (registration != null) {
+            registration.close();
+        }
+    }
+
+    private synchronized void changed(Address address, boolean exists) {
+        if (exists ? existing.add(address) : existing.remove(address)) {
+            watchers.forEach(watcher -> watcher.changed(address, exists));
+        }
+    }
+
+    /** The destinations that exist are announced before the consumer is confirmed. */
+    Watcher watch(Connection connection, Codec codec, ConsumerInfo info) {
+        Watcher watcher = new Watcher(connection, codec, info);
+        synchronized (this) {
+            watchers.add(watcher);
+            existing.forEach(address -> watcher.changed(address, true));
+        }
+        watcher.announce();
+        return watcher;
+    }
+
+    private synchronized void forget(Watcher watcher) {
+        watchers.remove(watcher);
+    }
+
+    /** One client's advisory consumer. */
+    final class Watcher implements Consumers.Consumer {
+        private final Connection connection;
+        private final Codec codec;
+        private final ConsumerInfo info;
+
+        /** What the client has yet to hear. A change that undoes another cancels it, so this stays small. */
+        private final Map<Address, Boolean> news = new ConcurrentHashMap<>();
+
+        private final AtomicBoolean scheduled = new AtomicBoolean();
+
+        private Watcher(Connection connection, Codec codec, ConsumerInfo info) {
+            this.connection = connection;
+            this.codec = codec;
+            this.info = info;
+        }
+
+        private void changed(Address address, boolean exists) {
+            news.compute(address, (unused, earlier) -> earlier == null ? exists : null);
+            if (scheduled.compareAndSet(false, true)) {
+                connection.execute(() -> {
+                    if (connection.isWritable()) {
+                        announceScheduled();
+                    } else {
+                        connection.whenWritable(this::announceScheduled);
+                    }
+                });
+            }
+        }
+
+        private void announceScheduled() {
+            scheduled.set(false);
+            announce();
+        }
+
+        /** On the turn: writes all that has happened so far. */
+        void announce() {
+            for (Address address : news.keySet()) {
+                Boolean exists = news.remove(address);
+                if (exists != null) {
+                    codec.write(MessageWriter.dispatch(info, advisory(address, exists)));
+                }
+            }
+        }
+
+        private static Message advisory(Address address, boolean exists) {
+            Message message = new ActiveMQMessage();
+            message.setMessageId(MessageWriter.newId());
+            message.setDestination(Destinations.toDestination(address.isQueue() ? QUEUE_ADVISORIES : TOPIC_ADVISORIES));
+            message.setType("Advisory");
+            message.setDataStructure(new DestinationInfo(
+                    null,
+                    exists ? DestinationInfo.ADD_OPERATION_TYPE : DestinationInfo.REMOVE_OPERATION_TYPE,
+                    Destinations.toDestination(address)));
+            return message;
+        }
+
+        @Override
+        public void close(long lastSeen) {
+            forget(this);
+            news.clear();
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package io.saddlebag.internal.server.openwire;
+
+import static io.saddlebag.internal.server.TestServer.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saddlebag.admin.BrokerState;
+import io.saddlebag.config.JdbcSettings;
+import io.saddlebag.internal.message.Body;
+import io.saddlebag.internal.server.Relay;
+import io.saddlebag.internal.server.RemoteJmsFixture;
+import io.saddlebag.internal.server.TestServer;
+import jakarta.jms.Connection;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import jakarta.jms.TransactionRolledBackException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+
+/** A {@code failover:} client, as its connection breaks and its broker goes away. */
+class OpenWireFailoverTest extends RemoteJmsFixture {
+    private static final String OPTIONS =
+            "?initialReconnectDelay=10&maxReconnectDelay=50&randomize=false&jms.clientID=me&jms.redeliveryPolicy.initialRedeliveryDelay=0";
+
+    OpenWireFailoverTest() {
+        super("tcp");
+    }
+
+    private Connection connectThrough(Relay... relays) throws JMSException {
+        String brokers = Stream.of(relays)
+                .map(relay -> "tcp://127.0.0.1:" + relay.port())
+                .collect(Collectors.joining(","));
+        return connect(new ActiveMQConnectionFactory("failover:(" + brokers + ")" + OPTIONS));
+    }
+
+    private Relay relay() throws IOException {
+        port();
+        return closing(new Relay(this::port));
+    }
+
+    @Test
+    void consumersProducersAndTemporaryQueuesAreRestoredAfterARestart() throws Exception {
+        Connection connection = connectThrough(relay());
+        List<JMSException> reported = new CopyOnWriteArrayList<>();
+        connection.setExceptionListener(reported::add);
+        Session session = connection.createSession();
+        List<Destination> destinations =
+                List.of(session.createQueue("q"), session.createTopic("t"), session.createTemporaryQueue());
+        Map<MessageProducer, MessageConsumer> pairs = new LinkedHashMap<>();
+        for (Destination destination : destinations) {
+            pairs.put(session.createProducer(destination), session.createConsumer(destination));
+        }
+        server.restart();
+
+        for (Map.Entry<MessageProducer, MessageConsumer> pair : pairs.entrySet()) {
+            pair.getKey().send(session.createTextMessage("after"));
+            assertThat(text(pair.getValue())).isEqualTo("after");
+        }
+        assertThat(reported).isEmpty();
+    }
+
+    @Test
+    void aClientTakesOverFromItsOwnHalfOpenConnection() throws Exception {
+        fill("q", "held by the old socket");
+        Relay relay = relay();
+        Session session = connectThrough(relay).createSession(Session.CLIENT_ACKNOWLEDGE);
+        MessageConsumer consumer = consumer(session, "q");
+        receive(consumer);
+        relay.cutClientsOnly();
+
+        receive(consumer).acknowledge();
+        awaitSize("q", 0);
+        assertThat(server.admin().connections()).hasSize(1);
+    }
+
+    @Test
+    void aSendWhoseAnswerWasLostIsStoredOnce() throws Exception {
+        Relay relay = relay();
+        Session session = connectThrough(relay).createSession();
+        MessageProducer producer = producer(session, "q");
+        relay.loseReplies();
+        CompletableFuture<Void> cut = CompletableFuture.runAsync(() -> {
+            awaitSize("q", 1);
+            relay.cut();
+        });
+        producer.send(session.createTextMessage("once"));
+        cut.join();
+
+        producer.send(session.createTextMessage("next"));
+        assertThat(server.size("q")).isEqualTo(2);
+    }
+
+    @Test
+    void anOpenTransactionOfSendsIsReplayed() throws Exception {
+        Relay relay = relay();
+        Session session = connectThrough(relay).createSession(Session.SESSION_TRANSACTED);
+        MessageProducer producer = producer(session, "q");
+        producer.send(session.createTextMessage("before"));
+        relay.cut();
+        eventually().until(() -> server.admin().figures().totalConnectionCount() == 2);
+        producer(session, "q").send(session.createTextMessage("after"));
+        session.commit();
+
+        assertThat(List.of(server.take("q").body(), server.take("q").body()))
+                .containsExactly(new Body.Text("before"), new Body.Text("after"));
+        assertThat(server.size("q")).isZero();
+    }
+
+    @Test
+    void aTransactedMoveThroughManyBreaksMovesEachMessageOnce() throws Exception {
+        fill("in", numbers(60));
+        Relay relay = relay();
+        Session session = connectThrough(relay).createSession(Session.SESSION_TRANSACTED);
+        MessageConsumer consumer = consumer(session, "in");
+        MessageProducer producer = producer(session, "out");
+        long deadline = System.currentTimeMillis() + PATIENCE;
+        for (int step = 1; server.size("in") > 0 && System.currentTimeMillis() < deadline; ) {
+            TextMessage message = (TextMessage) consumer.receive(100);
+            if (message != null) {
+                producer.send(session.createTextMessage(message.getText()));
+                if (step++ % 13 == 0) {
+                    relay.cut();
+                }
+                try {
+                    session.commit();
+                } catch (TransactionRolledBackException e) {
+                    // The message comes again.
+                }
+            }
+        }
+        assertThat(server.admin().queue("out").browse(null, null, 1000).items())
+                .extracting(message -> message.body().orElseThrow())
+                .containsExactlyInAnyOrder((Object[]) numbers(60));
+    }
+
+    @Test
+    void aClientFollowsFromAStoppedOwnerToTheStandbyOfOneDatabase() throws Exception {
+        JdbcDataSource database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:" + UUID.randomUUID());
+        closing(database.getConnection()); // The database lasts as long as this does.
+        TestServer owner = closing(onDatabase(database));
+        TestServer standby = closing(onDatabase(database));
+        assertThat(standby.host().state()).isEqualTo(BrokerState.STANDBY);
+        Connection connection = connectThrough(
+                closing(new Relay(() -> standby.port("tcp"))), closing(new Relay(() -> owner.port("tcp"))));
+        Session session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+        MessageProducer producer = producer(session, "q");
+        producer.send(session.createTextMessage("to the owner"));
+        MessageConsumer consumer = consumer(session, "q");
+        assertThat(text(consumer)).isEqualTo("to the owner");
+
+        owner.close();
+        producer.send(session.createTextMessage("to the standby"));
+
+        assertThat(standby.host().state()).isEqualTo(BrokerState.ACTIVE);
+        assertThat(text(consumer)).as("what was never acknowledged").isEqualTo("to the owner");
+        Message last = receive(consumer);
+        assertThat(last.getBody(String.class)).isEqualTo("to the standby");
+        last.acknowledge();
+        eventually().until(() -> standby.size("q") == 0);
+    }
+
+    private static TestServer onDatabase(JdbcDataSource database) {
+        return TestServer.start(
+                settings -> settings.persistent(true)
+                        .store(JdbcSettings.builder(database).build())
+                        .standby(true)
+                        .lockAcquireSleepInterval(Duration.ofMillis(50)),
+                "tcp");
+    }
+}
