@@ -124,7 +124,7 @@
             <phase>process-classes</phase>
             <goals>
               <goal>generate-component</goal>
-              <goal>prepare-components</goal>
+              <goal>generate-components-list</goal>
             </goals>
           </execution>
         </executions>

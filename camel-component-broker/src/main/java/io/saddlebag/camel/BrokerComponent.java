@@ -1,7 +1,6 @@
 package io.saddlebag.camel;
 
 import io.saddlebag.Broker;
-import io.saddlebag.internal.camel.options.EndpointOptions;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +46,5 @@ public final class BrokerComponent extends EndpointDefaults {
     /** Joins the broker of this {@code vm://} URL, or creates it and stops it again when the component stops. */
     public void setBrokerURL(@Nullable String brokerURL) {
         this.brokerURL = brokerURL;
-    }
-
-    @Override
-    protected EndpointOptions defaults() {
-        return getConfiguration();
     }
 }

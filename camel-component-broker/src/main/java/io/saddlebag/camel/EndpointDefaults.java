@@ -16,17 +16,14 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
-     *
-     * @hidden
      */
+    @Override
     public EndpointOptions getConfiguration() {
         return configuration;
     }
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
-     *
-     * @hidden
      */
     public void setConfiguration(EndpointOptions configuration) {
         this.configuration = configuration;

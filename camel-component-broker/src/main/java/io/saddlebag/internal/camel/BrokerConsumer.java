@@ -27,7 +27,6 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
     private volatile @Nullable Link link;
     private volatile boolean suspended;
     private volatile boolean leaving;
-    private boolean startedBefore;
 
     BrokerConsumer(BrokerEndpoint endpoint, Processor processor) {
         super(endpoint, processor);
@@ -44,8 +43,7 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
             return;
         }
         leaving = false;
-        suspended = !options.isAutoStartup() && !startedBefore;
-        startedBefore = true;
+        suspended = !options.isAutoStartup() && endpoint.isFirstStartOf(routeId());
         endpoint.prepareLink();
         Link current = endpoint.link();
         link = current;
@@ -107,7 +105,7 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
         if (current != null) {
             leaving = true;
             stopping.forEach(Worker::stop);
-            boolean outOfTime = endpoint.getCamelContext().getShutdownStrategy().hasTimeoutOccurred();
+            boolean outOfTime = endpoint.getCamelContext().getShutdownStrategy().isTimeoutOccurred();
             try {
                 if (current.await(() -> inFlight() == 0, outOfTime ? 0 : current.shutdownMillis())) {
                     current.await(() -> stopping.stream().allMatch(Worker::hasEnded), CLOSING_MILLIS);

@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.camel.AsyncEndpoint;
@@ -75,6 +77,7 @@ public final class BrokerEndpoint extends DefaultEndpoint
     private final Address address;
     private final Links links;
     private final Requester requester = new Requester(this);
+    private final Set<String> startedRoutes = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Link link;
 
     BrokerEndpoint(String uri, LinkedComponent component, Address address, EndpointOptions configuration) {
@@ -119,6 +122,11 @@ public final class BrokerEndpoint extends DefaultEndpoint
         if (configuration.isTestConnectionOnStartup()) {
             link().line();
         }
+    }
+
+    /** Camel makes a new consumer for each start of a route, so the endpoint has to remember. */
+    boolean isFirstStartOf(String routeId) {
+        return startedRoutes.add(routeId);
     }
 
     Subscription subscription() {

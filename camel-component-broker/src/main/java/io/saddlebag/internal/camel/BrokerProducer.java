@@ -164,8 +164,8 @@ final class BrokerProducer extends DefaultAsyncProducer {
     private boolean request(Exchange exchange, AsyncCallback callback) throws JMSException, InterruptedException {
         Link link = endpoint.link();
         Executor executor = endpoint.links().executor();
-        long timeout =
-                exchange.getMessage().getHeader(BrokerHeaders.REQUEST_TIMEOUT, options.getRequestTimeout(), Long.class);
+        Long ownTimeout = exchange.getMessage().getHeader(BrokerHeaders.REQUEST_TIMEOUT, Long.class);
+        long timeout = ownTimeout != null ? ownTimeout : options.getRequestTimeout();
         Qos qos = qosRules.forRequest(exchange.getMessage(), link, timeout);
         String correlationId = correlationId(exchange);
         CompletableFuture<Message> reply =

@@ -20,7 +20,7 @@ public final class ComponentAccess {
     /** The component's embedded broker, found or created now. Empty on another provider, or if it is not there yet. */
     public static Optional<BrokerHost> host(Component component) {
         LinkedComponent linked = linked(component);
-        Link link = linked.links().link(linked.defaults());
+        Link link = linked.links().link(linked.getConfiguration());
         link.findBroker();
         return link.host();
     }

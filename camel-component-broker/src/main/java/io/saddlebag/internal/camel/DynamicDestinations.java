@@ -10,7 +10,6 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.spi.annotations.SendDynamic;
 import org.apache.camel.support.component.SendDynamicAwareSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets {@code toD} use one endpoint for all the destinations that it computes. The endpoint has a stand-in name, and the
@@ -33,20 +32,26 @@ public final class DynamicDestinations extends SendDynamicAwareSupport {
         return requireNonNull(exchange.getProperty(STAND_IN, Address.class), "toD gave no destination");
     }
 
+    /** The base class would look the scheme up in the catalog, which does not know other names such as activemq. */
+    @Override
+    protected void doInit() {}
+
     @Override
     public boolean isLenientProperties() {
         return false;
     }
 
     @Override
-    public @Nullable DynamicAwareEntry prepare(Exchange exchange, String uri, String originalUri) {
-        // A name with escapes is left to Camel's own parsing.
-        boolean computed = path(originalUri).contains("{") && !path(uri).contains("%");
-        return computed ? new DynamicAwareEntry(uri, originalUri, Map.of(), Map.of()) : null;
+    public DynamicAwareEntry prepare(Exchange exchange, String uri, String originalUri) {
+        return new DynamicAwareEntry(uri, originalUri, Map.of(), Map.of());
     }
 
     @Override
     public String resolveStaticUri(Exchange exchange, DynamicAwareEntry entry) {
+        // A fixed name has one endpoint anyway, and one with escapes is left to Camel's own parsing.
+        if (!path(entry.getOriginalUri()).contains("{") || path(entry.getUri()).contains("%")) {
+            return entry.getUri();
+        }
         int query = entry.getUri().indexOf('?');
         return getScheme() + ":" + Addresses.word(address(entry).kind()) + ":" + STAND_IN
                 + (query < 0 ? "" : entry.getUri().substring(query));

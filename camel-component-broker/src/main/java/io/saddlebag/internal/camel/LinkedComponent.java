@@ -1,5 +1,7 @@
 package io.saddlebag.internal.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saddlebag.Broker;
 import io.saddlebag.internal.camel.link.Links;
 import io.saddlebag.internal.camel.options.Addresses;
@@ -31,7 +33,7 @@ public abstract class LinkedComponent extends DefaultComponent {
     private final AtomicReference<@Nullable BrokerHealthCheck> healthCheck = new AtomicReference<>();
 
     /** The defaults for endpoints. */
-    protected abstract EndpointOptions defaults();
+    public abstract EndpointOptions getConfiguration();
 
     public abstract @Nullable Broker getBroker();
 
@@ -49,7 +51,7 @@ public abstract class LinkedComponent extends DefaultComponent {
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
         BrokerEndpoint endpoint = new BrokerEndpoint(
-                uri, this, Addresses.parse(remaining), defaults().copy());
+                uri, this, Addresses.parse(remaining), getConfiguration().copy());
         endpoint.setDestinationOptions(PropertiesHelper.extractProperties(parameters, "destination."));
         registerHealthCheck(uri.substring(0, uri.indexOf(':')));
         return endpoint;
@@ -66,7 +68,7 @@ public abstract class LinkedComponent extends DefaultComponent {
             return;
         }
         EndpointUriFactory catalog =
-                getCamelContext().getCamelContextExtension().getEndpointUriFactory(SCHEME);
+                requireNonNull(getCamelContext().getCamelContextExtension().getEndpointUriFactory(SCHEME));
         Set<String> allowed = new TreeSet<>(catalog.propertyNames());
         String wrong = unknown.keySet().iterator().next();
         String nearest = Collections.max(allowed, Comparator.comparingDouble(name -> likeness(name, wrong)));
@@ -118,7 +120,7 @@ public abstract class LinkedComponent extends DefaultComponent {
     protected void doStop() throws Exception {
         BrokerHealthCheck check = healthCheck.getAndSet(null);
         if (check != null) {
-            HealthCheckRegistry.get(getCamelContext()).unregister(check);
+            requireNonNull(HealthCheckRegistry.get(getCamelContext())).unregister(check);
         }
         links.stop();
         super.doStop();

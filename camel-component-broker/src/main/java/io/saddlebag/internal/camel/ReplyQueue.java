@@ -40,7 +40,7 @@ final class ReplyQueue {
     private final String prefix = GENERATED + UUID.randomUUID() + "-";
     private final AtomicLong sequence = new AtomicLong();
     private final Map<String, CompletableFuture<Message>> waiting = new ConcurrentHashMap<>();
-    private final Runnable onLoss = () -> failAll("The connection to the broker was lost before the reply came");
+    private final Runnable onLoss = this::failAllAsLost;
 
     /** Replies that may have overtaken the return of their request's send, which is when a message id becomes known. */
     @GuardedBy("this")
@@ -110,7 +110,7 @@ final class ReplyQueue {
         }
         reply.whenComplete((message, failure) -> waiting.remove(id, reply));
         if (!line().isAlive()) {
-            onLoss.run();
+            failAllAsLost();
         }
         return true;
     }
@@ -151,6 +151,10 @@ final class ReplyQueue {
             early.remove(early.keySet().iterator().next());
         }
         return true;
+    }
+
+    private void failAllAsLost() {
+        failAll("The connection to the broker was lost before the reply came");
     }
 
     private void failAll(String reason) {

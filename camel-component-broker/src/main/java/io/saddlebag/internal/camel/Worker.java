@@ -77,7 +77,7 @@ final class Worker {
     }
 
     /** Ends the wait for a message. The caller has already made {@link #isPaused} true. */
-    void pause() {
+    synchronized void pause() {
         MessageConsumer source = stopped || !subscription.isFleeting() ? waitingOn.getAndSet(null) : null;
         if (source != null) {
             Line.closeQuietly(source);
@@ -189,7 +189,7 @@ final class Worker {
             // Written before waitingOn, so that whoever pauses the worker sees one or the other.
             busy = message != null;
             if (waitingOn.getAndSet(null) == null) {
-                from.unsubscribe();
+                forgetClosedConsumer(from);
                 if (message != null) {
                     from.giveBack(message);
                 }
@@ -199,6 +199,11 @@ final class Worker {
         } finally {
             setIdle();
         }
+    }
+
+    /** The lock waits for {@link #pause} to finish closing it, as a session is for one thread at a time. */
+    private synchronized void forgetClosedConsumer(Inlet from) {
+        from.unsubscribe();
     }
 
     private @Nullable Message receive(MessageConsumer source) throws JMSException {

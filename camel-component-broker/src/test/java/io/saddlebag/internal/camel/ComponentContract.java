@@ -273,7 +273,7 @@ abstract class ComponentContract {
         template.sendBody("broker:temp-queue:work?priority=5", "queued");
         template.sendBody("broker:temp-topic:work?priority=5", "published");
         assertThat(next(queue).getMessage().getBody()).isEqualTo("queued");
-        assertThat(next(topic).getMessage().getHeader("JMSDestination")).isInstanceOf(jakarta.jms.TemporaryTopic.class);
+        assertThat(next(topic).getMessage().getBody()).isEqualTo("published");
     }
 
     @Test

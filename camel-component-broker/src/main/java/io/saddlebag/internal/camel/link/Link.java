@@ -15,6 +15,7 @@ import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,6 +70,9 @@ public final class Link {
 
     private final CamelContext context;
     private final Login login;
+    /** The links of the same component, this one included. */
+    private final Collection<Link> siblings;
+
     private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
     private final AtomicLong changes = new AtomicLong();
     private final Object events = new Object();
@@ -82,8 +86,9 @@ public final class Link {
     private volatile boolean draining;
     private volatile boolean closed;
 
-    Link(CamelContext context, Login login) {
+    Link(CamelContext context, Login login, Collection<Link> siblings) {
         this.context = context;
+        this.siblings = siblings;
         this.login = login;
     }
 
@@ -303,7 +308,8 @@ public final class Link {
         BooleanSupplier finished = () -> subscribers.stream().allMatch(subscriber -> subscriber.inFlight() == 0);
         try {
             for (long waited = 0; waited < shutdownMillis(); waited += HELD_SEND_CHECK_MILLIS) {
-                abortHeldSends();
+                // A route may send under another login than it consumes with.
+                siblings.stream().filter(link -> link.host == host).forEach(Link::abortHeldSends);
                 if (await(finished, HELD_SEND_CHECK_MILLIS)) {
                     return;
                 }

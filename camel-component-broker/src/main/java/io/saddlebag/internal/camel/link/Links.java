@@ -57,7 +57,7 @@ public final class Links {
         }
         return links.computeIfAbsent(
                 new Link.Login(factory, options.getUsername(), options.getPassword(), options.getClientId()),
-                login -> new Link(context.get(), login));
+                login -> new Link(context.get(), login, links.values()));
     }
 
     public List<Link> all() {

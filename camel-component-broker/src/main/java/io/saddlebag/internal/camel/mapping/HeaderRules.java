@@ -49,7 +49,7 @@ final class HeaderRules {
 
     /** The header that a received property becomes, or null if it is filtered out. */
     @Nullable
-    String headerName(String property, @Nullable Object value, @Nullable Exchange exchange) {
+    String headerName(String property, @Nullable Object value, Exchange exchange) {
         if (filter != null
                 ? filter.applyFilterToExternalHeaders(property, value, exchange)
                 : value == null || isCamels(property)) {
@@ -107,13 +107,15 @@ final class HeaderRules {
             return value;
         }
         if (value instanceof Date date) {
-            return isoDates ? isoText(date) : date.toString();
+            return dateText(date);
         }
         return value instanceof Number || value instanceof CharSequence ? value.toString() : null;
     }
 
-    @SuppressWarnings("JavaUtilDate") // java.sql.Date refuses toInstant().
-    private static String isoText(Date date) {
-        return Instant.ofEpochMilli(date.getTime()).atZone(ZoneOffset.UTC).toString();
+    @SuppressWarnings("JavaUtilDate") // The application chose the type, and java.sql.Date refuses toInstant().
+    private String dateText(Date date) {
+        return isoDates
+                ? Instant.ofEpochMilli(date.getTime()).atZone(ZoneOffset.UTC).toString()
+                : date.toString();
     }
 }
