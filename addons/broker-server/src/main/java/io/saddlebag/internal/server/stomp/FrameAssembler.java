@@ -34,7 +34,11 @@ final class FrameAssembler extends MessageToMessageDecoder<StompSubframe> {
                     "The frame is malformed: " + part.decoderResult().cause().getMessage());
         }
         if (part instanceof StompHeadersSubframe opening) {
-            checkSize(opening.headers().getLong(StompHeaders.CONTENT_LENGTH, 0));
+            Long length = opening.headers().getLong(StompHeaders.CONTENT_LENGTH);
+            if (length == null && opening.headers().contains(StompHeaders.CONTENT_LENGTH)) {
+                throw Fault.malformed("The frame is malformed: its content-length is not a number");
+            }
+            checkSize(length == null ? 0 : length);
             head = opening;
         } else if (part instanceof StompContentSubframe piece && head != null) {
             bodySize += piece.content().readableBytes();

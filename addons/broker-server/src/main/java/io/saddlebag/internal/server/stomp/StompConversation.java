@@ -114,7 +114,7 @@ final class StompConversation implements Conversation {
         StompFrame connected = new DefaultStompFrame(StompCommand.CONNECTED);
         Messages.put(connected, "version", agreed.number);
         Messages.put(connected, "heart-beat", toClient + "," + fromClient);
-        Messages.put(connected, "session", client.id());
+        Messages.put(connected, "session", client.id().replace(':', '-')); // CONNECTED has no escapes.
         Messages.put(connected, "server", "Saddlebag/" + connection.broker().version());
         connection.write(connected);
     }

@@ -1,0 +1,64 @@
+package io.saddlebag.internal.server.cli;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "reissue",
+        description = "Returns dead letters to where they came from: all of them, unless some are chosen.")
+final class ReissueCommand extends RemoteCommand {
+    @Parameters(paramLabel = "QUEUE", description = "The dead letter queue, such as DLQ.orders.")
+    private String queue;
+
+    @Option(
+            names = {"-s", "--selector"},
+            paramLabel = "SQL",
+            description = "Only the messages that match.")
+    private @Nullable String selector;
+
+    @Option(names = "--id", paramLabel = "ID", description = "Only this message. Repeatable.")
+    private @Nullable List<String> ids;
+
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "At most this many.")
+    private @Nullable Integer limit;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "This many a second, in a job that the server runs in the background.")
+    private @Nullable Integer rate;
+
+    @Override
+    boolean run() throws IOException, InterruptedException {
+        checkUsage(selector == null || ids == null, "Choose with --selector or with --id, not both");
+        checkUsage(selector == null || !selector.isBlank(), "--selector must not be empty");
+        Row answer = remote.post(
+                "reissue",
+                Row.of(
+                        "destination",
+                        queue,
+                        "selector",
+                        selector,
+                        "ids",
+                        ids,
+                        "all",
+                        selector == null && ids == null ? true : null,
+                        "limit",
+                        limit,
+                        "rate",
+                        rate));
+        output.result(
+                answer,
+                rate == null
+                        ? "Reissued " + Output.count(answer.number("count"), "message")
+                        : "Started job " + answer.text("id") + "; the console shows its progress");
+        return true;
+    }
+}
