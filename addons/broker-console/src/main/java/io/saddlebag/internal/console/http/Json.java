@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** JSON to and from maps, lists and plain values. It binds to no classes, so input can make no object of its choosing. */
 public final class Json {
     private static final int MAX_DEPTH = 8;
+
+    // A request is bounded as a whole, and the command line reads answers that hold entire messages.
     private static final JsonFactory FACTORY = new JsonFactory()
+            .setStreamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
 
