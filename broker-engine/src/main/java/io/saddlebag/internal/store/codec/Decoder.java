@@ -9,9 +9,9 @@ import java.util.Arrays;
  * makes it allocate more than the input's size. Not thread-safe.
  */
 public final class Decoder {
-    private byte[] bytes;
+    private final byte[] bytes;
+    private final int end;
     private int at;
-    private int end;
 
     /** The shape of the field whose tag was read last. */
     private int shape;
@@ -24,13 +24,6 @@ public final class Decoder {
         this.bytes = bytes;
         this.at = from;
         this.end = to;
-    }
-
-    /** Starts again on other bytes. */
-    public void reset(byte[] source, int from, int to) {
-        bytes = source;
-        at = from;
-        end = to;
     }
 
     public static BrokerException malformed(String what) {
@@ -75,6 +68,15 @@ public final class Decoder {
             }
         }
         throw malformed("a number is too long");
+    }
+
+    /** A number of items that follow, each of at least one byte. */
+    public int count() {
+        long count = number();
+        if (count < 0 || count > end - at) {
+            throw malformed("a list runs past the end");
+        }
+        return (int) count;
     }
 
     public byte[] raw(long length) {

@@ -36,10 +36,6 @@ public final class Encoder {
         return size;
     }
 
-    public void truncate(int newSize) {
-        size = newSize;
-    }
-
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
     }
@@ -61,6 +57,10 @@ public final class Encoder {
     }
 
     public void int32At(int at, int value) {
+        int32At(bytes, at, value);
+    }
+
+    public static void int32At(byte[] bytes, int at, int value) {
         bytes[at] = (byte) (value >>> 24);
         bytes[at + 1] = (byte) (value >>> 16);
         bytes[at + 2] = (byte) (value >>> 8);
@@ -68,12 +68,8 @@ public final class Encoder {
     }
 
     public void int64(long value) {
-        int64At(skip(Long.BYTES), value);
-    }
-
-    public void int64At(int at, long value) {
-        int32At(at, (int) (value >>> 32));
-        int32At(at + Integer.BYTES, (int) value);
+        int32((int) (value >>> 32));
+        int32((int) value);
     }
 
     /** Seven bits to a byte, lowest first. A negative number takes ten bytes. */

@@ -1,0 +1,334 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import io.saddlebag.config.JournalSettings.SyncStrategy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes frames to a store's journals so that they all count or none does. Whoever writes holds the {@link #turn}, and so
+ * sees every earlier frame applied.
+ *
+ * <p>A write that must be atomic across journals prepares and syncs a frame in each of the others, and then commits in
+ * the main one. Nothing more is written until it is committed or erased, so only a journal's last frame is ever in
+ * doubt, and the number of the last commit is all that has to be kept.
+ */
+final class Appender {
+    private static final int MOST_OPEN_TAILS = 64;
+
+    /** With less than this free, a failed write is put down to a full disk whatever the error's words. */
+    private static final long NEARLY_FULL_BYTES = 64 << 10;
+
+    private static final long RETRY_NANOS = 250_000_000;
+
+    /** Fair, so that a busy store does not starve its cleaner. */
+    final ReentrantLock turn = new ReentrantLock(true);
+
+    private final Workshop shop;
+    private final Premises premises;
+    private final Journal main;
+    private final Worker writer;
+    private final Worker cleaner;
+
+    // The turn guards the rest.
+
+    /** The least recently opened is first. */
+    private final Set<Journal> openTails = new LinkedHashSet<>();
+
+    private final Set<Journal> toRepair = new LinkedHashSet<>();
+
+    /** When each journal that syncs periodically is next to do so. */
+    private final Map<Journal, Long> syncsDue = new HashMap<>();
+
+    private long lastTransaction;
+
+    /** Why nothing may be written any more. */
+    private @Nullable BrokerException halted;
+
+    /** What a write is for. */
+    enum Purpose {
+        /** Batches, each within one journal. Each journal syncs by its own strategy. */
+        BATCHES,
+        /** Batches of which some span journals. */
+        TRANSACTION,
+        /** The store's own records. They are always synced. */
+        UPKEEP
+    }
+
+    Appender(Workshop shop, Premises premises, Journal main, long lastTransaction, Worker writer, Worker cleaner) {
+        this.shop = shop;
+        this.premises = premises;
+        this.main = main;
+        this.lastTransaction = lastTransaction;
+        this.writer = writer;
+        this.cleaner = cleaner;
+    }
+
+    /** Takes the turn, and writes one frame of the store's own records. */
+    void append(Journal journal, List<Encoded> records) {
+        turn.lock();
+        try {
+            append(Map.of(journal, records), Purpose.UPKEEP);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Writes a frame to each journal, or throws. The caller holds the turn. */
+    void append(Map<Journal, List<Encoded>> frames, Purpose purpose) {
+        repair();
+        if (purpose == Purpose.TRANSACTION) {
+            makeAtomic(frames);
+        }
+        Journal at = main;
+        try {
+            premises.prepare();
+            for (Map.Entry<Journal, List<Encoded>> frame : frames.entrySet()) {
+                at = frame.getKey();
+                use(at).stage(frame.getValue(), purpose == Purpose.UPKEEP);
+                if (purpose != Purpose.BATCHES || at.tail.syncsEveryFrame()) {
+                    at.tail.sync();
+                }
+            }
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            throw failed(at, frames.keySet(), e);
+        }
+        confirm(frames, purpose);
+    }
+
+    /** Takes the turn, and starts a new segment. */
+    void roll(Journal journal) {
+        turn.lock();
+        try {
+            repair();
+            use(journal).roll();
+        } catch (IOException e) {
+            throw failed(journal, Set.of(journal), e);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Takes the turn, syncs, and adds an empty frame which says so. */
+    void vouchFor(Journal journal) {
+        turn.lock();
+        try {
+            if (!journal.tail.isVouchedFor()) {
+                sync(journal);
+                append(journal, List.of());
+            }
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Leaves the journal as a stopped broker should: synced, and no longer than its records. The caller holds the turn. */
+    void finish(Journal journal) {
+        repair();
+        vouchFor(journal);
+        try {
+            if (shop.space().fullDirectory() == null) {
+                journal.tail.trim();
+            }
+        } catch (IOException e) {
+            throw describe(journal.directory, e);
+        }
+    }
+
+    /** Takes the turn, and syncs the journals whose period is up. */
+    void syncWhatIsDue() {
+        turn.lock();
+        try {
+            for (Map.Entry<Journal, Long> due : Map.copyOf(syncsDue).entrySet()) {
+                long left = due.getValue() - System.nanoTime();
+                if (left > 0) {
+                    writer.runWithin(left);
+                } else {
+                    sync(due.getKey());
+                    syncsDue.remove(due.getKey());
+                }
+            }
+        } catch (BrokerException alreadyLogged) {
+            writer.runWithin(RETRY_NANOS);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Erases whatever failed writes left, or throws. The caller holds the turn. */
+    void repair() {
+        if (halted != null) {
+            throw new BrokerException(halted.reason(), String.valueOf(halted.getMessage()), halted);
+        }
+        if (toRepair.isEmpty()) {
+            return;
+        }
+        try {
+            // The commit goes first: were it to outlive a prepared frame, a restart would find half a transaction.
+            main.tail.repair();
+            for (Journal journal : toRepair) {
+                journal.tail.repair();
+            }
+        } catch (IOException e) {
+            String why = "the store in " + main.directory + " cannot erase a failed write: " + e;
+            shop.space().setFailure(why);
+            cleaner.runWithin(RETRY_NANOS);
+            throw new BrokerException(Reason.STORE_FAILED, "Nothing can be stored, since " + why, e);
+        }
+        toRepair.clear();
+        shop.space().setFailure(null);
+    }
+
+    /** Takes the turn, and refuses every later write. */
+    void halt(BrokerException why) {
+        turn.lock();
+        try {
+            halted = why;
+            shop.space().setFailure(why.getMessage());
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Closes the journal's file and forgets it. The caller holds the turn. */
+    void forget(Journal journal) {
+        journal.tail.closeFile();
+        openTails.remove(journal);
+        syncsDue.remove(journal);
+        toRepair.remove(journal);
+    }
+
+    /** Has the cleaner look at the journal after its interval. The caller holds the turn. */
+    void askForCleaning(Journal journal) {
+        if (!journal.awaitsCleaning) {
+            long interval = nanos(journal.settings.cleanupInterval());
+            journal.awaitsCleaning = true;
+            journal.cleaningDueNanos = System.nanoTime() + interval;
+            cleaner.runWithin(interval);
+        }
+    }
+
+    /** Describes a failure to write in the directory, and notes a full disk. */
+    BrokerException describe(Path directory, Throwable cause) {
+        String words = String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT);
+        boolean full = cause instanceof IOException
+                && (words.contains("no space left")
+                        || words.contains("not enough space")
+                        || words.contains("quota exceeded")
+                        || shop.disk().usableBytes(directory) < NEARLY_FULL_BYTES);
+        if (!full) {
+            Log.STORE.error("Cannot write to the journal in {}", directory, cause);
+            return new BrokerException(
+                    Reason.STORE_FAILED, "Cannot write to the journal in " + directory + ": " + cause, cause);
+        }
+        if (shop.space().fullDirectory() == null) {
+            Log.STORE.error("The disk of {} is full. Messages are refused until there is room again", directory);
+            shop.space().setFull(directory);
+            cleaner.runWithin(0);
+        }
+        return noSpace(directory, cause);
+    }
+
+    static BrokerException noSpace(Path directory, @Nullable Throwable cause) {
+        return new BrokerException(Reason.NO_SPACE, "Nothing was stored, since " + Space.fullDisk(directory), cause);
+    }
+
+    private static long nanos(Duration interval) {
+        return Math.min(TimeUnit.NANOSECONDS.convert(interval), Long.MAX_VALUE / 4);
+    }
+
+    private void sync(Journal journal) {
+        repair();
+        try {
+            use(journal).sync();
+        } catch (IOException e) {
+            throw failed(journal, Set.of(journal), e);
+        }
+    }
+
+    /** Adds the prepare and commit records, and puts the main journal last. The map keeps its order. */
+    private void makeAtomic(Map<Journal, List<Encoded>> frames) {
+        lastTransaction++;
+        List<Encoded> deciding = Objects.requireNonNullElse(frames.remove(main), new ArrayList<>());
+        for (List<Encoded> records : frames.values()) {
+            records.add(0, RecordCodec.encode(new LogRecord.Prepare(lastTransaction)));
+        }
+        deciding.add(RecordCodec.encode(new LogRecord.Commit(lastTransaction)));
+        frames.put(main, deciding);
+    }
+
+    private void confirm(Map<Journal, List<Encoded>> frames, Purpose purpose) {
+        try {
+            for (Map.Entry<Journal, List<Encoded>> frame : frames.entrySet()) {
+                Journal journal = frame.getKey();
+                journal.tail.confirm(frame.getValue());
+                if (purpose != Purpose.UPKEEP) {
+                    planUpkeep(journal);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            // An index that is out of step with its files must not decide what to delete.
+            BrokerException why = new BrokerException(
+                    Reason.STORE_FAILED,
+                    "The store in " + main.directory + " must be restarted, since it could not index a write: " + e,
+                    e);
+            halt(why);
+            throw why;
+        }
+    }
+
+    private void planUpkeep(Journal journal) {
+        journal.writtenSinceCleaning = true;
+        askForCleaning(journal);
+        if (journal.reserve.size() < journal.reserve.wantedFor(journal.contents)
+                && !shop.space().isPressed()) {
+            cleaner.runWithin(RETRY_NANOS / 10);
+        }
+        if (journal.contents.isCrowded()) {
+            shop.space().setCrowded(true);
+        }
+        if (journal.settings.journalDiskSyncStrategy() == SyncStrategy.PERIODIC && !syncsDue.containsKey(journal)) {
+            long interval = nanos(journal.settings.journalDiskSyncInterval());
+            syncsDue.put(journal, System.nanoTime() + interval);
+            writer.runWithin(interval);
+        }
+    }
+
+    /** Keeps the number of open files bounded, however many journals there are. */
+    private Tail use(Journal journal) {
+        if (openTails.add(journal) && openTails.size() > MOST_OPEN_TAILS) {
+            Iterator<Journal> eldest = openTails.iterator();
+            eldest.next().tail.closeFile();
+            eldest.remove();
+        }
+        return journal.tail;
+    }
+
+    private BrokerException failed(Journal at, Set<Journal> touched, Throwable cause) {
+        toRepair.addAll(touched);
+        BrokerException failure = describe(at.directory, cause);
+        try {
+            repair();
+            return failure;
+        } catch (BrokerException unrepaired) {
+            return new BrokerException(
+                    failure.reason(),
+                    failure.getMessage() + ". The write could not be erased yet, so a crash now may bring it back",
+                    cause);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.config.Address;
+import io.saddlebag.config.JournalSettings.SyncStrategy;
+import io.saddlebag.internal.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The store's upkeep, on one thread for all its journals. It runs only after something has changed. */
+final class Cleaner {
+    private static final long RETRY_NANOS = 250_000_000;
+
+    /** A full disk must have this much free again, besides the reserves, before messages are taken. */
+    private static final long RESUME_BYTES = 2 << 20;
+
+    /** Starting a new segment to free less than this would gain nothing. */
+    private static final long LEAST_WORTH_ROLLING = 1 << 10;
+
+    private final Workshop shop;
+    private final Space space;
+    private final Journals journals;
+    private final Appender appender;
+    private final Compactor compactor;
+    private final Premises premises;
+    private final Store.Listener listener;
+    private final Worker worker;
+
+    private @Nullable String lastComplaint;
+
+    Cleaner(
+            Workshop shop,
+            Journals journals,
+            Appender appender,
+            Premises premises,
+            Store.Listener listener,
+            Worker worker) {
+        this.shop = shop;
+        this.space = shop.space();
+        this.journals = journals;
+        this.appender = appender;
+        this.compactor = new Compactor(shop, appender, worker);
+        this.premises = premises;
+        this.listener = listener;
+        this.worker = worker;
+    }
+
+    /** Looks after the journals that are due, or after all of them if asked to. */
+    void run(boolean all) {
+        if (!premises.areStillOurs()) {
+            BrokerException loss = new BrokerException(
+                    Reason.STORE_OWNED, "Another broker has taken the store in " + journals.main().directory);
+            appender.halt(loss);
+            worker.stop();
+            listener.ownershipLost(loss);
+            return;
+        }
+        space.cleaningStarts();
+        boolean wasInTrouble = space.trouble() != null;
+        boolean allWell = true;
+        boolean crowded = false;
+        for (Journal journal : journals.all()) {
+            allWell &= worker.isStopped() || tend(journal, all);
+            crowded |= journal.contents.isCrowded();
+        }
+        space.setCrowded(crowded);
+        if (allWell) {
+            lastComplaint = null;
+            resumeIfThereIsRoom();
+        }
+        if (space.takeRelief(false) || (wasInTrouble && space.trouble() == null)) {
+            listener.relieved();
+        }
+        if (!allWell || space.trouble() != null) {
+            worker.runWithin(RETRY_NANOS);
+        }
+    }
+
+    /** Frees these segments, oldest first, and returns whether all went. */
+    boolean free(Journal journal, List<Segment> plan) throws IOException {
+        if (!plan.isEmpty() && plan.get(plan.size() - 1) == journal.contents.lastSegment()) {
+            appender.roll(journal);
+        }
+        boolean all = true;
+        for (Segment segment : plan) {
+            boolean freed = !worker.isStopped() && canAfford(journal, segment) && compactor.free(journal, segment);
+            if (freed && space.takeRelief(true)) {
+                listener.relieved();
+            }
+            all &= freed;
+        }
+        return all;
+    }
+
+    private boolean tend(Journal journal, boolean regardless) {
+        boolean due = false;
+        boolean idle;
+        appender.turn.lock();
+        try {
+            due = isDue(journal) || regardless;
+            idle = !journal.writtenSinceCleaning;
+            if (due) {
+                journal.awaitsCleaning = false;
+                journal.writtenSinceCleaning = false;
+            }
+            appender.repair();
+        } catch (BrokerException e) {
+            return complain(journal, due, e);
+        } finally {
+            appender.turn.unlock();
+        }
+        try {
+            if (journal.contents.lastSegment() == null) {
+                return true;
+            }
+            if (due || space.isTight() || space.isPressed()) {
+                free(journal, plan(journal));
+            }
+            if (!due || !finishRound(journal, idle)) {
+                journal.reserve.fit(journal.reserve.wantedFor(journal.contents));
+            }
+            return true;
+        } catch (IOException e) {
+            return complain(journal, due, appender.describe(journal.directory, e));
+        } catch (BrokerException e) {
+            return complain(journal, due, e);
+        }
+    }
+
+    private boolean isDue(Journal journal) {
+        long left = journal.cleaningDueNanos - System.nanoTime();
+        if (journal.awaitsCleaning && left > 0) {
+            worker.runWithin(left);
+        }
+        return journal.awaitsCleaning && left <= 0;
+    }
+
+    private List<Segment> plan(Journal journal) {
+        List<CleaningPlan.Candidate> candidates = journal.contents.candidates();
+        long segmentBytes = journal.settings.journalMaxFileLength();
+        CleaningPlan.Candidate active = candidates.get(candidates.size() - 1);
+        boolean pressed = space.isPressed();
+        long worthRolling = pressed ? 0 : Math.min(segmentBytes, space.isTight() ? space.limit() / 16 : Long.MAX_VALUE);
+        if (active.spentBytes() < Math.max(worthRolling, LEAST_WORTH_ROLLING)) {
+            candidates.remove(candidates.size() - 1);
+        }
+        long excess = 0;
+        for (CleaningPlan.Candidate candidate : candidates) {
+            excess += candidate.spentBytes() - candidate.liveBytes() / 2;
+        }
+        CleaningPlan.Effort effort =
+                space.isTight() || excess > segmentBytes / 2 ? CleaningPlan.Effort.STEADY : CleaningPlan.Effort.LIGHT;
+        return CleaningPlan.choose(candidates, pressed ? CleaningPlan.Effort.UTMOST : effort);
+    }
+
+    /** On a full disk a copy may take most of the reserve, which the deletion then more than gives back. */
+    private boolean canAfford(Journal journal, Segment segment) {
+        if (space.fullDirectory() == null) {
+            return true;
+        }
+        appender.turn.lock();
+        try {
+            long reserved = journal.reserve.size() + journal.tail.bytesAhead();
+            long cost = journal.contents.candidate(segment).cost();
+            return cost <= shop.disk().usableBytes(journal.directory) + reserved * 3 / 4;
+        } finally {
+            appender.turn.unlock();
+        }
+    }
+
+    /** Returns whether the journal itself was deleted. */
+    private boolean finishRound(Journal journal, boolean idle) throws IOException {
+        explainWhatIsKept(journal);
+        appender.turn.lock();
+        try {
+            if (journals.deleteIfUnused(journal)) {
+                return true;
+            }
+            if (journal.settings.journalDiskSyncStrategy() == SyncStrategy.NEVER || journal.tail.isVouchedFor()) {
+                return false;
+            }
+            if (idle && !journal.writtenSinceCleaning) {
+                appender.vouchFor(journal);
+            } else {
+                appender.askForCleaning(journal);
+            }
+            return false;
+        } finally {
+            appender.turn.unlock();
+        }
+    }
+
+    private static void explainWhatIsKept(Journal journal) {
+        if (journal.contents.segments().size() == 1 || !Log.CLEANUP.isDebugEnabled()) {
+            return;
+        }
+        Map<Path, Map<Address, Long>> shares = new HashMap<>();
+        for (StoreFile file : journal.contents.files()) {
+            shares.put(file.path(), file.liveBytes());
+        }
+        Segment active = journal.contents.lastSegment();
+        for (CleaningPlan.Candidate kept : journal.contents.candidates()) {
+            String why = "copying what is live would cost more than it frees";
+            if (kept.segment() == active) {
+                why = "it is being written";
+            } else if (!kept.boundTo().isEmpty()) {
+                why = "it amends " + kept.boundTo().get(0).path.getFileName() + ", which must go first";
+            }
+            Path path = kept.segment().path;
+            Log.CLEANUP.debug(
+                    "Kept {}: {}. {} of its {} bytes are live: {}",
+                    path,
+                    why,
+                    kept.liveBytes(),
+                    kept.length(),
+                    shares.getOrDefault(path, Map.of()));
+        }
+    }
+
+    private void resumeIfThereIsRoom() {
+        Path full = space.fullDirectory();
+        long needed = Math.min(RESUME_BYTES, 2 * journals.main().settings.journalMaxFileLength());
+        if (full != null && shop.disk().usableBytes(full) >= needed) {
+            appender.turn.lock();
+            try {
+                space.setFull(null);
+            } finally {
+                appender.turn.unlock();
+            }
+            Log.STORE.info("The disk of {} has room again, and messages are taken", full);
+        }
+    }
+
+    /** Returns false. */
+    private boolean complain(Journal journal, boolean wasDue, BrokerException failure) {
+        if (failure.reason() != Reason.NO_SPACE && !Objects.equals(lastComplaint, failure.getMessage())) {
+            lastComplaint = failure.getMessage();
+            Log.STORE.warn("Cannot clean the journal in {}, and will try again: {}", journal.directory, lastComplaint);
+        }
+        appender.turn.lock();
+        try {
+            journal.awaitsCleaning |= wasDue;
+        } finally {
+            appender.turn.unlock();
+        }
+        return false;
+    }
+}

@@ -1,0 +1,272 @@
+package io.saddlebag.internal.store.journal;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Group commit. Batches wait here in order, and one thread at a time, the leader, writes all that are waiting. A thread
+ * that commits leads if nobody else does, so a lone commit changes no thread. The writer thread leads only when no
+ * committer is there to do it. Thread-safe.
+ */
+final class CommitQueue {
+    /** Half of what a deferred batch is promised, which leaves time for the write. */
+    private static final long DEFERRAL_NANOS = 50_000_000;
+
+    private static final int MOST_DEFERRED = 16_384;
+
+    private final GroupWriter groups;
+    private final Space space;
+    private final Worker writer;
+    private final long groupBytes;
+
+    @GuardedBy("this")
+    private final Deque<Batch> waiting = new ArrayDeque<>();
+
+    /** How many of the waiting batches are not deferred. */
+    @GuardedBy("this")
+    private int urgent;
+
+    /** When the waiting batches must be written, if all are deferred. */
+    @GuardedBy("this")
+    private long dueNanos;
+
+    /** Whether the last write of deferred batches failed, so that they are not tried again before they are due. */
+    @GuardedBy("this")
+    private boolean retrying;
+
+    @GuardedBy("this")
+    private boolean leading;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    CommitQueue(GroupWriter groups, Space space, Worker writer, long groupBytes) {
+        this.groups = groups;
+        this.space = space;
+        this.writer = writer;
+        this.groupBytes = groupBytes;
+    }
+
+    static BrokerException closed() {
+        return new BrokerException(Reason.UNAVAILABLE, "The store is closed");
+    }
+
+    /** Returns once the batch, which names this thread as its waiter, is done. */
+    void commit(Batch batch) {
+        if (!offer(batch)) {
+            throw closed();
+        }
+        await(batch);
+    }
+
+    /** Returns false if the queue is closed. */
+    synchronized boolean offer(Batch batch) {
+        if (closed) {
+            return false;
+        }
+        enqueue(batch);
+        return true;
+    }
+
+    /** The writer thread's task. It leads once, and asks to run again if more is left. */
+    void writeWhatIsDue() {
+        List<Batch> group;
+        synchronized (this) {
+            if (leading || waiting.isEmpty()) {
+                return;
+            }
+            long delay = writerDelay();
+            if (delay > 0) {
+                writer.runWithin(delay);
+                return;
+            }
+            group = takeGroup();
+        }
+        lead(group);
+    }
+
+    /**
+     * Takes no more batches, and returns once nobody leads.
+     *
+     * @param finish whether the waiting batches are written rather than dropped
+     */
+    void close(boolean finish) {
+        Batch last = new Batch(List.of(), Thread.currentThread(), null);
+        List<Batch> dropped = List.of();
+        synchronized (this) {
+            closed = true;
+            if (!finish) {
+                dropped = takeAll(true, closed());
+            }
+            enqueue(last);
+        }
+        runCompletions(dropped);
+        wakeWaiters(dropped);
+        await(last);
+        if (last.failure != null && finish) {
+            Log.STORE.error("The last acknowledgements were not stored, so their messages will return", last.failure);
+        }
+    }
+
+    @GuardedBy("this")
+    private void enqueue(Batch batch) {
+        boolean first = waiting.isEmpty();
+        waiting.add(batch);
+        space.changeQueued(batch.messageBytes);
+        boolean callWriter;
+        if (batch.isDeferred()) {
+            dueNanos = first ? System.nanoTime() + DEFERRAL_NANOS : dueNanos;
+            callWriter = first || waiting.size() == MOST_DEFERRED;
+        } else {
+            callWriter = urgent++ == 0 && batch.waiter == null;
+            dueNanos = first ? System.nanoTime() : dueNanos;
+        }
+        if (callWriter && !leading) {
+            writer.runWithin(writerDelay());
+        }
+    }
+
+    private void await(Batch batch) {
+        boolean interrupted = Thread.interrupted();
+        while (!batch.done) {
+            List<Batch> group;
+            synchronized (this) {
+                group = leading || batch.done ? null : takeGroup();
+            }
+            if (group != null) {
+                lead(group);
+            } else if (!batch.done) {
+                LockSupport.park(this);
+                interrupted |= Thread.interrupted();
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @GuardedBy("this")
+    private List<Batch> takeGroup() {
+        leading = true;
+        List<Batch> group = new ArrayList<>(Math.min(waiting.size(), MOST_DEFERRED));
+        long bytes = 0;
+        while (!waiting.isEmpty()
+                && (group.isEmpty() || bytes + waiting.element().roughBytes() <= groupBytes)) {
+            Batch batch = waiting.remove();
+            urgent -= batch.isDeferred() ? 0 : 1;
+            bytes += batch.roughBytes();
+            group.add(batch);
+        }
+        return group;
+    }
+
+    private void lead(List<Batch> group) {
+        List<Batch> ended = group;
+        try {
+            groups.write(group);
+            ended = settle(group);
+            // Still as the leader, which keeps completions in order.
+            runCompletions(ended);
+        } finally {
+            // The next write starts before this one's waiters are woken, so that the two overlap.
+            stepDown(ended);
+            wakeWaiters(ended);
+        }
+    }
+
+    /** Returns the batches that have ended. Deferred ones that failed wait again, and nothing may overtake them. */
+    private List<Batch> settle(List<Batch> group) {
+        long bytes = 0;
+        BrokerException failure = null;
+        for (Batch batch : group) {
+            bytes += batch.messageBytes;
+            failure = batch.isDeferred() && batch.failure != null ? batch.failure : failure;
+        }
+        space.changeQueued(-bytes);
+        if (failure == null) {
+            return group;
+        }
+        synchronized (this) {
+            for (int i = group.size() - 1; i >= 0; i--) {
+                waiting.addFirst(group.get(i));
+            }
+            space.changeQueued(bytes);
+            retrying = true;
+            dueNanos = System.nanoTime() + 2 * DEFERRAL_NANOS;
+            return takeAll(closed, failure);
+        }
+    }
+
+    /** Takes and fails the waiting batches. */
+    @GuardedBy("this")
+    private List<Batch> takeAll(boolean deferredToo, BrokerException failure) {
+        List<Batch> taken = new ArrayList<>();
+        for (int left = waiting.size(); left > 0; left--) {
+            Batch batch = waiting.remove();
+            if (batch.isDeferred() && !deferredToo) {
+                batch.failure = null;
+                waiting.add(batch);
+            } else {
+                batch.failure = failure;
+                space.changeQueued(-batch.messageBytes);
+                taken.add(batch);
+            }
+        }
+        urgent = 0;
+        return taken;
+    }
+
+    private void stepDown(List<Batch> ended) {
+        Thread next = null;
+        synchronized (this) {
+            for (Batch batch : ended) {
+                if (batch.waiter != null) {
+                    batch.done = true;
+                }
+            }
+            leading = false;
+            retrying &= !waiting.isEmpty();
+            for (Iterator<Batch> all = waiting.iterator(); urgent > 0 && next == null && all.hasNext(); ) {
+                next = all.next().waiter;
+            }
+            if (next == null && !waiting.isEmpty()) {
+                writer.runWithin(writerDelay());
+            }
+        }
+        LockSupport.unpark(next);
+    }
+
+    @GuardedBy("this")
+    private long writerDelay() {
+        boolean now = urgent > 0 || (waiting.size() >= MOST_DEFERRED && !retrying);
+        return now ? 0 : Math.max(0, dueNanos - System.nanoTime());
+    }
+
+    private static void runCompletions(List<Batch> ended) {
+        for (Batch batch : ended) {
+            if (batch.completion != null) {
+                try {
+                    batch.completion.done(batch.failure);
+                } catch (RuntimeException e) {
+                    Log.STORE.error("The completion of a stored batch failed", e);
+                }
+            }
+        }
+    }
+
+    private static void wakeWaiters(List<Batch> ended) {
+        for (Batch batch : ended) {
+            if (batch.waiter != null && batch.waiter != Thread.currentThread()) {
+                batch.done = true;
+                LockSupport.unpark(batch.waiter);
+            }
+        }
+    }
+}

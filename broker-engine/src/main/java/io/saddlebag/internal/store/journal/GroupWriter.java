@@ -1,0 +1,157 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a group of batches into one frame for each journal that they touch, and writes those. For the leader only. */
+final class GroupWriter {
+    private final Journals journals;
+    private final Appender appender;
+    private final Space space;
+
+    /** The frames of the group, in the order in which their journals came up. */
+    private final Map<Journal, List<Encoded>> frames = new LinkedHashMap<>();
+
+    /** The holders that the group declares, and with no journal those that it drops. */
+    private final Map<Long, @Nullable Journal> moves = new HashMap<>();
+
+    private @Nullable Journal journalOfBatch;
+    private boolean spansJournals;
+
+    GroupWriter(Journals journals, Appender appender, Space space) {
+        this.journals = journals;
+        this.appender = appender;
+        this.space = space;
+    }
+
+    /** Gives a failure to each batch that was not written. If a deferred one fails, they all do. */
+    void write(List<Batch> group) {
+        appender.turn.lock();
+        try {
+            boolean wasFull = space.fullDirectory() != null;
+            BrokerException failure = attempt(group);
+            if (failure != null && !wasFull && space.fullDirectory() != null) {
+                failure = attempt(group);
+            }
+            for (int i = 0; failure != null && i < group.size(); i++) {
+                group.get(i).failure = failure;
+            }
+        } finally {
+            appender.turn.unlock();
+        }
+    }
+
+    private @Nullable BrokerException attempt(List<Batch> group) {
+        try {
+            Path full = space.fullDirectory();
+            for (Batch batch : group) {
+                // A deferred batch cannot be refused, and holding it back would hold back the acknowledgements after
+                // it.
+                if (full != null && !batch.messages.isEmpty() && !batch.isDeferred()) {
+                    batch.failure = Appender.noSpace(full, null);
+                } else {
+                    route(batch);
+                }
+            }
+            if (!frames.isEmpty()) {
+                appender.append(frames, spansJournals ? Appender.Purpose.TRANSACTION : Appender.Purpose.BATCHES);
+                journals.move(moves);
+            }
+            return null;
+        } catch (BrokerException e) {
+            return e;
+        } catch (RuntimeException | Error e) {
+            return appender.describe(journals.main().directory, e);
+        } finally {
+            frames.clear();
+            moves.clear();
+            spansJournals = false;
+        }
+    }
+
+    private void route(Batch batch) {
+        journalOfBatch = null;
+        int message = 0;
+        for (int i = 0; i < batch.changes.size(); i++) {
+            Change change = batch.changes.get(i);
+            if (change instanceof Change.Add) {
+                routeMessage(batch.messages.get(message++));
+            } else if (change instanceof Change.Remove remove) {
+                long holder = remove.holder().id();
+                add(homeOf(holder), new LogRecord.Remove(holder, remove.key()));
+            } else if (change instanceof Change.Declare declare) {
+                declare(declare.holder());
+            } else if (change instanceof Change.Update update) {
+                long holder = update.holder().id();
+                add(homeOf(holder), new LogRecord.Update(holder, update.key(), update.count(), update.notBefore()));
+            } else if (change instanceof Change.Put put) {
+                add(journals.main(), new LogRecord.Value(put.space(), put.name(), put.value()));
+            } else if (change instanceof Change.Drop drop) {
+                long holder = drop.holder().id();
+                add(homeOf(holder), new LogRecord.Drop(holder));
+                moves.put(holder, null);
+            }
+        }
+    }
+
+    private void declare(Holder holder) {
+        Journal home = homeOf(holder.id());
+        if (home == null) {
+            home = journals.journalFor(holder.destination());
+            moves.put(holder.id(), home);
+        }
+        add(home, new LogRecord.Declare(holder));
+    }
+
+    /** Each journal gets the message once, for the holders that it has. Unknown holders are left out. */
+    private void routeMessage(Encoded message) {
+        long[] holders = ((LogRecord.Message) message.record()).holders();
+        Journal common = holders.length == 0 ? null : homeOf(holders[0]);
+        for (int i = 1; common != null && i < holders.length; i++) {
+            common = homeOf(holders[i]) == common ? common : null;
+        }
+        if (common != null) {
+            add(common, message);
+            return;
+        }
+        Map<Journal, LongStream.Builder> shares = new LinkedHashMap<>();
+        for (long holder : holders) {
+            Journal home = homeOf(holder);
+            if (home != null) {
+                shares.computeIfAbsent(home, journal -> LongStream.builder()).add(holder);
+            }
+        }
+        shares.forEach((home, share) ->
+                add(home, RecordCodec.withHolders(message, share.build().toArray())));
+    }
+
+    private @Nullable Journal homeOf(long holder) {
+        return !moves.isEmpty() && moves.containsKey(holder) ? moves.get(holder) : journals.homeOf(holder);
+    }
+
+    private void add(@Nullable Journal journal, LogRecord record) {
+        if (journal != null) {
+            add(journal, RecordCodec.encode(record));
+        }
+    }
+
+    private void add(Journal journal, Encoded record) {
+        List<Encoded> frame = frames.get(journal);
+        if (frame == null) {
+            frame = new ArrayList<>();
+            frames.put(journal, frame);
+        }
+        frame.add(record);
+        spansJournals |= journalOfBatch != null && journalOfBatch != journal;
+        journalOfBatch = journal;
+    }
+}

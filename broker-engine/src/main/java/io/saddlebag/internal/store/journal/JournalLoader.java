@@ -1,0 +1,200 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.config.JournalSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Replays one journal's directory, verifying every record and changing nothing. */
+final class JournalLoader implements SegmentScanner.Replay {
+    final Path directory;
+    final Contents contents = new Contents();
+
+    private final Disk disk;
+    private final Findings findings;
+    private final long committed;
+
+    /** Files that a crash left before anything was written to them. */
+    private final List<Path> unstarted = new ArrayList<>();
+
+    private long[] neededSegments = new long[0];
+    private @Nullable Segment last;
+    private boolean torn;
+    private boolean hasReserve;
+    private long sequence;
+    private long lastTransaction;
+
+    /** The number is that of the last transaction which the main journal has committed. */
+    JournalLoader(Disk disk, Path directory, long committed, Findings findings) {
+        this.disk = disk;
+        this.directory = directory;
+        this.committed = committed;
+        this.findings = findings;
+    }
+
+    JournalLoader load() throws IOException {
+        List<String> names = disk.list(directory);
+        hasReserve = names.contains(Reserve.NAME);
+        List<Long> numbers = SegmentFormat.numbers(names);
+        while (numbers.size() > 1 && isUnstarted(numbers)) {
+            unstarted.add(SegmentFormat.path(directory, numbers.remove(numbers.size() - 1)));
+        }
+        for (int i = 0; i < numbers.size(); i++) {
+            load(numbers.get(i), i == numbers.size() - 1);
+        }
+        findMissing(new HashSet<>(numbers));
+        return this;
+    }
+
+    boolean exists() {
+        return last != null;
+    }
+
+    long lastTransaction() {
+        return Math.max(lastTransaction, contents.committed());
+    }
+
+    /** Makes the journal ready for writing, which cuts off a torn tail. */
+    Journal resume(Workshop shop, JournalSettings settings) throws IOException {
+        Journal journal = new Journal(shop, directory, settings, contents);
+        for (Path path : unstarted) {
+            disk.delete(path);
+        }
+        if (hasReserve) {
+            journal.reserve.measure();
+        }
+        if (last != null) {
+            // The replay relied on deletions that a killed process may not have synced.
+            disk.syncDirectory(directory);
+            try {
+                journal.tail.resume(last, sequence, torn);
+            } finally {
+                journal.tail.closeFile();
+            }
+        }
+        for (Segment segment : contents.segments()) {
+            shop.space().changeUsed(segment.length);
+        }
+        return journal;
+    }
+
+    @Override
+    public void apply(LogRecord record, Place place) {
+        if (record instanceof LogRecord.Frame frame) {
+            sequence = frame.sequence();
+            return;
+        }
+        if (record instanceof LogRecord.Checkpoint checkpoint) {
+            neededSegments = checkpoint.segments();
+        } else if (record instanceof LogRecord.Prepare prepare) {
+            lastTransaction = prepare.transaction();
+        }
+        contents.apply(record, place);
+    }
+
+    @Override
+    public boolean isCommitted(long transaction) {
+        return transaction <= committed;
+    }
+
+    @Override
+    public void damaged(Segment segment, int offset, String what) {
+        segment.damaged = true;
+        findings.damage.add(new Damage(segment.path, offset, what));
+    }
+
+    @Override
+    public void torn(Segment segment, int offset, String what) {
+        torn = true;
+        findings.tornTails.add(new Damage(segment.path, offset, what));
+    }
+
+    private void load(long number, boolean isLast) throws IOException {
+        Path path = SegmentFormat.path(directory, number);
+        try (Disk.Handle file = disk.openToRead(path)) {
+            SegmentFormat.Header header = SegmentFormat.readHeader(file, path, number);
+            int sealed = header == null ? 0 : header.sealedLength();
+            int limit = (int) Math.min(file.length(), sealed > 0 ? sealed : Integer.MAX_VALUE);
+            RecordWindow window = window(file, path, limit, header);
+            Segment segment = new Segment(number, path, window.salt());
+            contents.addSegment(segment);
+            last = segment;
+            if (header == null) {
+                damaged(segment, 0, "the file's header is damaged");
+            } else if (sealed == 0 && !isLast) {
+                damaged(segment, SegmentFormat.SEAL_AT, "the file's seal is damaged");
+            } else if (sealed > 0 && isLast) {
+                segment.damaged = true;
+                findings.damage.add(missing(number + 1));
+            }
+            segment.length = new SegmentScanner(window, segment, limit, this).scan(sealed > 0 || !isLast);
+            if (limit < sealed) {
+                damaged(segment, limit, "the last " + (sealed - limit) + " bytes of the file are missing");
+            }
+            findings.read(file.length());
+        }
+    }
+
+    /**
+     * Whether the newest file has nothing that a sender could have been told of. A segment is used only once the one
+     * before it is sealed.
+     */
+    private boolean isUnstarted(List<Long> numbers) throws IOException {
+        long number = numbers.get(numbers.size() - 1);
+        if (isSealed(numbers.get(numbers.size() - 2))) {
+            return false;
+        }
+        Path path = SegmentFormat.path(directory, number);
+        try (Disk.Handle file = disk.openToRead(path)) {
+            int limit = (int) Math.min(file.length(), Integer.MAX_VALUE);
+            RecordWindow window = window(file, path, limit, SegmentFormat.readHeader(file, path, number));
+            int at = window.nextRecord(SegmentFormat.HEADER_BYTES);
+            while (at < limit) {
+                LogRecord record = window.recordAt(at);
+                boolean opening = at <= SegmentFormat.HEADER_BYTES + RecordCodec.FRAME_BYTES;
+                if (!opening || !(record instanceof LogRecord.Frame || record instanceof LogRecord.Checkpoint)) {
+                    return false;
+                }
+                at = window.nextRecord(at + window.length());
+            }
+            return true;
+        }
+    }
+
+    private boolean isSealed(long number) throws IOException {
+        Path path = SegmentFormat.path(directory, number);
+        try (Disk.Handle file = disk.openToRead(path)) {
+            SegmentFormat.Header header = SegmentFormat.readHeader(file, path, number);
+            return header != null && header.sealedLength() > 0;
+        }
+    }
+
+    private static RecordWindow window(Disk.Handle file, Path path, int limit, SegmentFormat.@Nullable Header header)
+            throws IOException {
+        RecordWindow window = new RecordWindow(file, path, limit, header == null ? 0 : header.salt());
+        if (header == null) {
+            window.inferSalt();
+        }
+        return window;
+    }
+
+    private void findMissing(Set<Long> present) {
+        long newest = last == null ? 0 : last.number;
+        for (int i = 0; i + 1 < neededSegments.length; i += 2) {
+            long end = Math.min(newest, neededSegments[i] + neededSegments[i + 1]);
+            for (long number = Math.max(1, neededSegments[i]); number < end; number++) {
+                if (!present.contains(number)) {
+                    findings.damage.add(missing(number));
+                }
+            }
+        }
+    }
+
+    private Damage missing(long number) {
+        return new Damage(SegmentFormat.path(directory, number), 0, "the file is missing");
+    }
+}

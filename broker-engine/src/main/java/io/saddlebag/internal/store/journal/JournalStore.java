@@ -1,0 +1,295 @@
+package io.saddlebag.internal.store.journal;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.store.Change;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.store.Recovery;
+import io.saddlebag.internal.store.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The store of one or several journals. It puts the parts together, and takes them down again. */
+final class JournalStore implements Store {
+    private final Layout layout;
+    private final Premises premises;
+    private final Worker writer;
+    private final Worker cleaning;
+    private final Workshop shop;
+
+    /** Null until the store is open. */
+    private volatile @Nullable Parts parts;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    private record Parts(Journals journals, Appender appender, CommitQueue queue, Cleaner cleaner) {}
+
+    /**
+     * Touches no file.
+     *
+     * @param kind {@code store} or {@code temp}, as its limit is called
+     * @param owner what its threads are named after, or null for none, so that a test does their work step by step
+     */
+    JournalStore(Layout layout, Disk disk, Premises premises, String kind, long limitBytes, @Nullable String owner) {
+        this.layout = layout;
+        this.premises = premises;
+        this.writer = new Worker(threadName(owner, kind, "writer"), new Writing());
+        this.cleaning = new Worker(threadName(owner, kind, "cleaner"), new Cleaning());
+        Space space = new Space(kind, limitBytes, layout.directory, cleaning);
+        this.shop = new Workshop(disk, space, new Meter(), new FrameWriter(), new SegmentReaders(disk));
+    }
+
+    @Override
+    public long open(Recovery recovery, Listener listener) {
+        return open(recovery, listener, new Findings(null));
+    }
+
+    long open(Recovery recovery, Listener listener, Findings findings) {
+        boolean opened = false;
+        try {
+            premises.claim(layout.directory);
+            StoreLoader loaded = new StoreLoader(shop.disk(), layout, premises, findings);
+            report(findings);
+            Parts assembled = assemble(loaded, listener);
+            assembled.appender.turn.lock();
+            try {
+                parts = assembled;
+                assembled.journals.resume(loaded);
+                for (Journal journal : findings.damage.isEmpty() ? List.<Journal>of() : assembled.journals.all()) {
+                    Salvage.repair(journal, assembled.appender, assembled.cleaner);
+                }
+                long highest = replay(assembled, recovery);
+                opened = true;
+                return highest;
+            } finally {
+                assembled.appender.turn.unlock();
+            }
+        } catch (IOException e) {
+            throw new BrokerException(
+                    Reason.STORE_FAILED, "Cannot open the store in " + layout.directory + ": " + e, e);
+        } finally {
+            if (!opened) {
+                abandon();
+            }
+        }
+    }
+
+    @Override
+    public void commit(List<Change> batch) {
+        Batch waiting = new Batch(batch, Thread.currentThread(), null);
+        parts().queue.commit(waiting);
+        BrokerException failure = waiting.failure;
+        if (failure != null) {
+            // The failure is the whole group's; each caller gets its own stack.
+            throw new BrokerException(failure.reason(), String.valueOf(failure.getMessage()), failure.getCause());
+        }
+    }
+
+    @Override
+    public void submit(List<Change> batch, Completion completion) {
+        BrokerException failure;
+        try {
+            failure = parts().queue.offer(new Batch(batch, null, completion)) ? null : CommitQueue.closed();
+        } catch (BrokerException e) {
+            failure = e;
+        }
+        if (failure != null) {
+            completion.done(failure);
+        }
+    }
+
+    @Override
+    public void defer(List<Change> batch) {
+        try {
+            parts().queue.offer(new Batch(batch, null, null));
+        } catch (BrokerException e) {
+            Log.STORE.error("A deferred batch cannot be stored", e);
+        }
+    }
+
+    @Override
+    public @Nullable Envelope read(Holder holder, long key) {
+        Journal home = parts().journals.homeOf(holder.id());
+        return home == null ? null : home.read(holder.id(), key);
+    }
+
+    @Override
+    public @Nullable String refusal(Address destination, long bytes) {
+        return shop.space().refusal(bytes);
+    }
+
+    @Override
+    public long bytesHeld(Holder holder) {
+        Parts open = parts;
+        Journal home = open == null ? null : open.journals.homeOf(holder.id());
+        return home == null ? 0 : home.contents.bytesHeld(holder.id());
+    }
+
+    @Override
+    public Figures figures() {
+        Space space = shop.space();
+        return shop.meter().figures(space.used(), space.limit(), space.trouble());
+    }
+
+    @Override
+    public List<StoreFile> files() {
+        List<StoreFile> files = new ArrayList<>();
+        for (Contents journal : contents()) {
+            files.addAll(journal.files());
+        }
+        return files;
+    }
+
+    List<Contents> contents() {
+        Parts open = parts;
+        return open == null
+                ? List.of()
+                : open.journals.all().stream().map(journal -> journal.contents).toList();
+    }
+
+    @Override
+    public void close() {
+        shutDown(true);
+    }
+
+    @Override
+    public void abandon() {
+        shutDown(false);
+    }
+
+    /** Does the cleaner's work for every journal, due or not. For a store without threads. */
+    void cleanNow() {
+        parts().cleaner.run(true);
+    }
+
+    private static @Nullable String threadName(@Nullable String owner, String kind, String role) {
+        return owner == null ? null : String.join("-", "saddlebag", owner, kind, role);
+    }
+
+    private Parts parts() {
+        Parts open = parts;
+        if (open == null) {
+            throw CommitQueue.closed();
+        }
+        return open;
+    }
+
+    private void report(Findings findings) throws IOException {
+        if (!findings.damage.isEmpty()) {
+            if (!layout.salvage()) {
+                throw findings.refusal();
+            }
+            Salvage.report(shop.disk(), layout.directory, findings.damage);
+        }
+        for (Damage torn : findings.tornTails) {
+            Log.STORE.warn("Cutting the torn tail, which was never confirmed, off {}", torn);
+        }
+    }
+
+    private Parts assemble(StoreLoader loaded, Listener listener) throws IOException {
+        Journal main = loaded.main.resume(shop, layout.main);
+        Appender appender = new Appender(shop, premises, main, loaded.lastTransaction(), writer, cleaning);
+        Journals journals = new Journals(shop, layout, appender, main);
+        GroupWriter groups = new GroupWriter(journals, appender, shop.space());
+        return new Parts(
+                journals,
+                appender,
+                new CommitQueue(groups, shop.space(), writer, layout.groupBytes()),
+                new Cleaner(shop, journals, appender, premises, listener, cleaning));
+    }
+
+    private long replay(Parts open, Recovery recovery) throws IOException {
+        List<Journal> all = open.journals.all();
+        long highest = 0;
+        for (Journal journal : all) {
+            highest = Math.max(highest, journal.contents.highest());
+            for (Holder holder : journal.contents.holders()) {
+                open.journals.settle(holder.id(), journal);
+                recovery.holder(holder);
+            }
+        }
+        Contents main = open.journals.main().contents;
+        for (String space : main.spaces()) {
+            for (Place place : space.equals(Journals.LIST) ? List.<Place>of() : main.valuesOf(space)) {
+                LogRecord.Value value =
+                        (LogRecord.Value) shop.readers().readLive(place).record();
+                recovery.value(space, value.name(), Objects.requireNonNull(value.value()));
+            }
+        }
+        for (Journal journal : all) {
+            journal.contents.replayEntries(recovery);
+            if (journal.tail.active() != null) {
+                open.appender.askForCleaning(journal);
+            }
+        }
+        return highest;
+    }
+
+    private void shutDown(boolean inGoodOrder) {
+        // First, and outside the lock, since the cleaner's thread may itself be closing the store.
+        cleaning.stop();
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            Parts open = parts;
+            try {
+                if (open != null) {
+                    open.queue.close(inGoodOrder);
+                    writer.stop();
+                    closeJournals(open, inGoodOrder && premises.areLasting());
+                }
+            } finally {
+                shop.readers().close();
+                premises.release();
+            }
+        }
+    }
+
+    private void closeJournals(Parts open, boolean inGoodOrder) {
+        open.appender.turn.lock();
+        try {
+            for (Journal journal : open.journals.all()) {
+                try {
+                    if (inGoodOrder) {
+                        open.appender.finish(journal);
+                    }
+                } catch (BrokerException e) {
+                    Log.STORE.warn("The journal in {} was not closed in good order", journal.directory, e);
+                }
+                open.appender.forget(journal);
+            }
+        } finally {
+            open.appender.turn.unlock();
+        }
+    }
+
+    // Classes, since the first lambda is a noticeable part of a cold start.
+
+    private final class Writing implements Runnable {
+        @Override
+        public void run() {
+            parts().queue.writeWhatIsDue();
+            parts().appender.syncWhatIsDue();
+        }
+    }
+
+    private final class Cleaning implements Runnable {
+        @Override
+        public void run() {
+            Parts open = parts;
+            if (open != null) {
+                open.cleaner.run(false);
+            }
+        }
+    }
+}

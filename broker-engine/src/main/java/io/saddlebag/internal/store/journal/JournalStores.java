@@ -1,0 +1,74 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.JournalSettings;
+import io.saddlebag.config.JournalSettings.SyncStrategy;
+import io.saddlebag.config.MultiJournalSettings;
+import io.saddlebag.internal.store.Store;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes the stores that keep their messages in journals. Nothing is touched until a store is opened. */
+public final class JournalStores {
+    /** The folder of the data directory that has the store, unless the settings name another place. */
+    static final String JOURNAL_FOLDER = "journal";
+
+    private static final String TEMP_FOLDER = "temp";
+    private static final long LEAST_TEMP_SEGMENT = 64 << 10;
+
+    private JournalStores() {}
+
+    /** The broker's store, of one journal or several. Its settings must not be those of a database. */
+    public static Store create(BrokerSettings broker) {
+        Path data = broker.dataDirectory();
+        Path usual = data.resolve(JOURNAL_FOLDER);
+        Layout layout;
+        if (broker.store() instanceof JournalSettings one) {
+            layout = new Layout(one.directory().orElse(usual), one);
+        } else if (broker.store() instanceof MultiJournalSettings several) {
+            layout = new Layout(several.directory().orElse(usual), several);
+        } else {
+            throw new IllegalArgumentException("The store of broker " + broker.name() + " is not a journal");
+        }
+        List<Path> neighbours = layout.directory.equals(usual.normalize()) ? kahaDbPlaces(broker) : List.of();
+        long limit = broker.usage().storeLimit().resolve(LocalDisk.totalBytes(layout.directory));
+        return new JournalStore(
+                layout, new LocalDisk(true), new StorePremises(neighbours), "store", limit, broker.name());
+    }
+
+    /**
+     * The spill area for non-persistent messages. It never syncs, is empty when opened and deleted when closed, and has no
+     * files or threads until it is written.
+     */
+    public static Store temp(BrokerSettings broker) {
+        TempPremises premises = new TempPremises(broker.dataDirectory().resolve(TEMP_FOLDER));
+        long limit = broker.usage().tempLimit().resolve(LocalDisk.totalBytes(broker.dataDirectory()));
+        JournalSettings usual = JournalSettings.builder().build();
+        JournalSettings settings = usual.toBuilder()
+                .journalDiskSyncStrategy(SyncStrategy.NEVER)
+                .journalMaxFileLength(Math.max(LEAST_TEMP_SEGMENT, Math.min(usual.journalMaxFileLength(), limit / 8)))
+                .build();
+        return new JournalStore(
+                new Layout(premises.directory(), settings),
+                new LocalDisk(false),
+                premises,
+                "temp",
+                limit,
+                broker.name());
+    }
+
+    /** Where ActiveMQ would have kept its messages, given the same data directory. */
+    private static List<Path> kahaDbPlaces(BrokerSettings broker) {
+        Path data = broker.dataDirectory();
+        List<Path> places = new ArrayList<>(List.of(data));
+        for (String name : LocalDisk.namesIn(data)) {
+            if (name.equalsIgnoreCase("kahadb")) {
+                places.add(data.resolve(name));
+            } else if (name.equals(broker.name())) {
+                places.add(data.resolve(name).resolve("KahaDB"));
+            }
+        }
+        return places;
+    }
+}

@@ -1,0 +1,170 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.Address;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The journals of an open store, and which of them has each holder. A holder stays in the journal that it was declared
+ * in. The main journal also has the values, the commits, and the list of the others, so that a lost one is noticed.
+ *
+ * <p>Anybody may read this; only the holder of the {@link Appender}'s turn changes it.
+ */
+final class Journals {
+    /** The space of values that lists the other journals: a folder's name, and its parent unless that is the main one. */
+    static final String LIST = "\0journals";
+
+    private final Workshop shop;
+    private final Layout layout;
+    private final Appender appender;
+    private final Journal main;
+    private final Map<String, Journal> others = new ConcurrentHashMap<>();
+    private final Map<Long, Journal> homes = new ConcurrentHashMap<>();
+
+    Journals(Workshop shop, Layout layout, Appender appender, Journal main) {
+        this.shop = shop;
+        this.layout = layout;
+        this.appender = appender;
+        this.main = main;
+    }
+
+    static String folderOf(Path directory) {
+        return String.valueOf(directory.getFileName());
+    }
+
+    /** Takes in the other journals that were found, and brings the list of them up to date. */
+    void resume(StoreLoader loaded) throws IOException {
+        List<Encoded> corrections = new ArrayList<>();
+        for (JournalLoader found : loaded.others) {
+            Journal journal = found.resume(shop, layout.settingsFor(found.contents.holders()));
+            String folder = folderOf(journal.directory);
+            others.put(folder, journal);
+            if (!Objects.equals(loaded.listed.get(folder), journal.directory.getParent())) {
+                corrections.add(listing(journal));
+            }
+        }
+        for (String folder : loaded.listed.keySet()) {
+            if (!others.containsKey(folder)) {
+                corrections.add(delisting(folder));
+            }
+        }
+        if (loaded.lastTransaction() > main.contents.committed()) {
+            corrections.add(RecordCodec.encode(new LogRecord.Commit(loaded.lastTransaction())));
+        }
+        if (!corrections.isEmpty()) {
+            appender.append(main, corrections);
+        }
+    }
+
+    Journal main() {
+        return main;
+    }
+
+    /** The main one is first. */
+    List<Journal> all() {
+        List<Journal> all = new ArrayList<>(others.size() + 1);
+        all.add(main);
+        all.addAll(new TreeMap<>(others).values());
+        return all;
+    }
+
+    @Nullable
+    Journal homeOf(long holder) {
+        return homes.get(holder);
+    }
+
+    void settle(long holder, Journal home) {
+        homes.put(holder, home);
+    }
+
+    /** Gives holders their journals, and forgets those that are given none. */
+    void move(Map<Long, @Nullable Journal> moves) {
+        for (Map.Entry<Long, @Nullable Journal> move : moves.entrySet()) {
+            if (move.getValue() == null) {
+                homes.remove(move.getKey());
+            } else {
+                homes.put(move.getKey(), move.getValue());
+            }
+        }
+    }
+
+    /** The journal for a new holder. It is made if need be, except on a full disk, where the main one stands in. */
+    Journal journalFor(Address destination) {
+        Layout.Assignment assigned = layout.assign(destination);
+        if (assigned == null) {
+            return main;
+        }
+        String folder = folderOf(assigned.directory());
+        Journal journal = others.get(folder);
+        if (journal != null || shop.space().fullDirectory() != null) {
+            return journal == null ? main : journal;
+        }
+        journal = new Journal(shop, assigned.directory(), assigned.settings(), new Contents());
+        try {
+            appender.roll(journal);
+            appender.append(main, List.of(listing(journal)));
+        } catch (BrokerException e) {
+            discard(journal);
+            throw e;
+        }
+        others.put(folder, journal);
+        appender.askForCleaning(journal);
+        return journal;
+    }
+
+    /** Deletes a journal that has no holders and is down to one segment. Returns whether it did. */
+    boolean deleteIfUnused(Journal journal) throws IOException {
+        Segment last = journal.tail.active();
+        if (journal == main || last == null || last.damaged) {
+            return false;
+        }
+        if (journal.contents.liveBytes() > 0 || journal.contents.segments().size() > 1) {
+            return false;
+        }
+        String folder = folderOf(journal.directory);
+        // The drops must be on disk first: an unlisted journal with holders is taken for damage.
+        appender.vouchFor(journal);
+        appender.append(main, List.of(delisting(folder)));
+        others.remove(folder);
+        discard(journal);
+        Disk disk = shop.disk();
+        disk.delete(SegmentFormat.path(journal.directory, last.number + 1));
+        disk.syncDirectory(journal.directory);
+        disk.delete(last.path);
+        disk.delete(journal.directory.resolve(Reserve.NAME));
+        disk.delete(journal.directory.resolve(Tail.NEXT));
+        disk.syncDirectory(journal.directory);
+        if (disk.list(journal.directory).isEmpty()) {
+            disk.delete(journal.directory);
+        }
+        return true;
+    }
+
+    private void discard(Journal journal) {
+        appender.forget(journal);
+        for (Segment segment : journal.contents.segments()) {
+            shop.readers().retire(segment);
+            shop.space().changeUsed(-segment.length);
+        }
+    }
+
+    private Encoded listing(Journal journal) {
+        Path parent = Objects.requireNonNull(journal.directory.getParent());
+        String where = parent.equals(main.directory) ? "" : parent.toString();
+        return RecordCodec.encode(
+                new LogRecord.Value(LIST, folderOf(journal.directory), where.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private static Encoded delisting(String folder) {
+        return RecordCodec.encode(new LogRecord.Value(LIST, folder, null));
+    }
+}

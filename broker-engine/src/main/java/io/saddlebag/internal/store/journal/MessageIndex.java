@@ -1,0 +1,254 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.store.Holder;
+import io.saddlebag.internal.store.Recovery;
+import io.saddlebag.internal.store.Summary;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each live message lies and who holds it, in 16 bytes. Until {@link #replay} it also keeps their summaries.
+ * Guarded by the journal's {@link Contents}.
+ */
+final class MessageIndex {
+    // A row's tag has the slots of its holder set and its segment. The first column has its offset and length.
+    private static final int EXTENT = 0;
+    private static final int RANK = 1;
+    private static final int ARRIVAL = 2;
+    private static final int EXPIRATION = 3;
+    private static final int NOT_BEFORE = 4;
+    private static final int TAG = 5;
+
+    private static final int SEGMENT_MASK = (1 << Segments.SLOT_BITS) - 1;
+
+    /** The rows that one step of a long walk visits, so that the lock is not held for long. */
+    private static final int ROWS_PER_STEP = 1 << 16;
+
+    /** What a step of a walk returns at the end. */
+    static final long END = -1;
+
+    private final KeyTable table = new KeyTable(TAG + 1);
+    private final HolderSets sets = new HolderSets();
+    private final Segments segments;
+    private boolean keepsSummaries = true;
+
+    MessageIndex(Segments segments) {
+        this.segments = segments;
+    }
+
+    long size() {
+        return table.size();
+    }
+
+    boolean isCrowded() {
+        return sets.areTooMany() || segments.areTooMany();
+    }
+
+    @Nullable
+    Place placeOf(Holding holding, long key) {
+        return seek(holding, key) ? place() : null;
+    }
+
+    /** The holders of the message, if its live copy is in this segment. */
+    Holding @Nullable [] holdersIn(Segment segment, long key) {
+        return table.seek(key) && segment() == segment ? holders().members : null;
+    }
+
+    void add(LogRecord.Message message, Holding[] holders, Place place) {
+        long key = message.key();
+        Segment segment = place.segment();
+        if (table.seek(key)) {
+            for (Holding holding : holders().members) {
+                letGo(holding);
+            }
+            sets.release(holders());
+            segments.supersede(segment, place());
+        } else {
+            table.insert(key);
+        }
+        setTag(sets.acquire(holders), segment);
+        table.set(EXTENT, (long) place.offset() << 32 | place.length());
+        for (Holding holding : holders) {
+            holding.lowestKey = holding.messages++ == 0 ? key : Math.min(holding.lowestKey, key);
+            holding.bytes += place.length();
+        }
+        segments.changeLiveBytes(segment, place.length());
+        segment.lowestKey = Math.min(segment.lowestKey, key);
+        segment.highestKey = Math.max(segment.highestKey, key);
+        if (keepsSummaries) {
+            keep(message.summary());
+        }
+    }
+
+    void remove(Holding holding, long key, Segment removedIn) {
+        if (seek(holding, key)) {
+            removeHere(holding, removedIn);
+        }
+    }
+
+    void removeAll(Holding holding, Segment removedIn) {
+        boolean more = table.ceiling(holding.lowestKey);
+        while (more && holding.messages > 0) {
+            long key = table.key();
+            if (holders().contains(holding)) {
+                removeHere(holding, removedIn);
+                more = table.ceiling(key);
+            } else {
+                more = table.next();
+            }
+        }
+    }
+
+    void update(Holding holding, LogRecord.Update update, Segment updatedIn) {
+        if (seek(holding, update.key())) {
+            segment().updates += holding.update(update) ? 1 : 0;
+            segments.amend(updatedIn, segment(), holding.id, update.key(), size());
+        }
+    }
+
+    /** Collects about so many bytes of the segment's live messages, and returns the key to go on from. */
+    long collect(Segment segment, long fromKey, int mostBytes, Collection<Place> into) {
+        long bytes = 0;
+        int rows = 0;
+        for (boolean more = table.ceiling(Math.max(fromKey, segment.lowestKey));
+                more && table.key() <= segment.highestKey;
+                more = table.next()) {
+            if (bytes >= mostBytes || rows++ == ROWS_PER_STEP) {
+                return table.key();
+            }
+            if (segment() == segment) {
+                into.add(place());
+                bytes += length();
+            }
+        }
+        return END;
+    }
+
+    /** Adds up some messages' bytes by segment and destination, and returns the key to go on from. */
+    long tally(long fromKey, Map<Segment, Map<Address, Long>> into) {
+        int rows = 0;
+        for (boolean more = table.ceiling(fromKey); more; ) {
+            if (rows >= ROWS_PER_STEP) {
+                return table.key();
+            }
+            long tag = table.tag();
+            Map<Address, Long> shares = into.computeIfAbsent(segment(), segment -> new TreeMap<>());
+            Set<Address> destinations = destinations(holders().members);
+            long bytes = 0;
+            do {
+                bytes += length();
+                more = table.next();
+            } while (++rows < ROWS_PER_STEP && more && table.tag() == tag);
+            for (Address destination : destinations) {
+                shares.merge(destination, bytes, Long::sum);
+            }
+        }
+        return END;
+    }
+
+    /** Hands over every entry in order of key, freeing the summaries as it goes. */
+    void replay(Recovery recovery) {
+        // The callback may read, which moves the cursor, so each row is sought afresh.
+        for (long key = 0; key >= 0 && table.ceiling(key); key++) {
+            key = table.key();
+            Summary summary = summary();
+            Holding[] holders = holders().members;
+            table.freeColumnsBehind(RANK);
+            for (Holding holding : holders) {
+                Holder holder = Objects.requireNonNull(holding.holder);
+                LogRecord.Update update = holding.updateOf(key);
+                if (update == null) {
+                    recovery.entry(holder, key, summary, 0);
+                } else {
+                    recovery.entry(holder, key, withNotBefore(summary, update.notBefore()), update.count());
+                }
+            }
+        }
+        keepsSummaries = false;
+    }
+
+    private static Set<Address> destinations(Holding[] holders) {
+        Set<Address> destinations = new HashSet<>();
+        for (Holding holding : holders) {
+            if (holding.holder != null) {
+                destinations.add(holding.holder.destination());
+            }
+        }
+        return destinations;
+    }
+
+    private static Summary withNotBefore(Summary was, long notBefore) {
+        return new Summary(was.priority(), was.grouped(), was.arrival(), was.expiration(), notBefore, was.tag());
+    }
+
+    // The methods below work on the row at the cursor.
+
+    private boolean seek(Holding holding, long key) {
+        return table.seek(key) && holders().contains(holding);
+    }
+
+    private void removeHere(Holding holding, Segment removedIn) {
+        HolderSets.HolderSet holders = holders();
+        Segment segment = segment();
+        segments.amend(removedIn, segment, holding.id, table.key(), size());
+        letGo(holding);
+        if (holders.members.length == 1) {
+            segments.changeLiveBytes(segment, -length());
+            table.delete();
+        } else {
+            setTag(sets.acquire(holders.without(holding)), segment);
+        }
+        sets.release(holders);
+    }
+
+    private void letGo(Holding holding) {
+        holding.messages--;
+        holding.bytes -= length();
+        segment().updates -= holding.forgetUpdate(table.key()) ? 1 : 0;
+    }
+
+    private void keep(Summary summary) {
+        table.set(RANK, (long) summary.priority() << 1 | (summary.grouped() ? 1 : 0));
+        table.set(ARRIVAL, summary.arrival());
+        table.set(EXPIRATION, summary.expiration());
+        table.set(NOT_BEFORE, summary.notBefore());
+        table.set(TAG, summary.tag());
+    }
+
+    private Summary summary() {
+        long rank = table.get(RANK);
+        return new Summary(
+                (int) (rank >> 1),
+                (rank & 1) != 0,
+                table.get(ARRIVAL),
+                table.get(EXPIRATION),
+                table.get(NOT_BEFORE),
+                table.get(TAG));
+    }
+
+    private void setTag(HolderSets.HolderSet holders, Segment segment) {
+        table.setTag((long) holders.slot << Segments.SLOT_BITS | segment.slot);
+    }
+
+    private HolderSets.HolderSet holders() {
+        return sets.inSlot((int) (table.tag() >>> Segments.SLOT_BITS));
+    }
+
+    private Segment segment() {
+        return segments.inSlot((int) table.tag() & SEGMENT_MASK);
+    }
+
+    private int length() {
+        return (int) table.get(EXTENT);
+    }
+
+    private Place place() {
+        return new Place(segment(), (int) (table.get(EXTENT) >>> 32), length());
+    }
+}

@@ -1,0 +1,53 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.config.Address;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One file of a journal. The lock of the journal's {@link Contents} guards the fields that are not volatile. */
+final class Segment {
+    final long number;
+    final Path path;
+    final int salt;
+
+    /** The end of its last confirmed frame. */
+    volatile int length;
+
+    /** A damaged segment is set aside when it is spent, not deleted. */
+    volatile boolean damaged;
+
+    /** Set before the file goes, so that nobody opens it again. */
+    volatile boolean retired;
+
+    int slot;
+
+    /** Whether a checkpoint has said that it is no longer needed. */
+    boolean released;
+
+    /** The bytes of its live messages, holders and values. */
+    long liveBytes;
+
+    /** How many updates its live messages have. They are copied forward with them. */
+    long updates;
+
+    long lowestKey = Long.MAX_VALUE;
+    long highestKey = -1;
+
+    /** What its records change in earlier segments that still exist. */
+    final Map<Segment, Amendments> amends = new HashMap<>();
+
+    Segment(long number, Path path, int salt) {
+        this.number = number;
+        this.path = path;
+        this.salt = salt;
+    }
+
+    StoreFile describe(Map<Address, Long> shares) {
+        return new Description(path, length, Collections.unmodifiableMap(shares));
+    }
+
+    private record Description(Path path, long size, Map<Address, Long> liveBytes) implements StoreFile {}
+}

@@ -1,0 +1,169 @@
+package io.saddlebag.internal.store.journal;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
+import io.saddlebag.admin.BrokerException.Reason;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and verifies records, keeping a few segments open and reading ahead in those read in order. Thread-safe. */
+final class SegmentReaders {
+    private static final int MOST_OPEN = 16;
+    private static final int WINDOW_BYTES = 64 << 10;
+
+    /** A read that starts within this distance after the previous one is taken to be part of a run. */
+    private static final int NEARBY_BYTES = 8 << 10;
+
+    private final Disk disk;
+
+    /** The least recently used is first. */
+    @GuardedBy("this")
+    private final Map<Segment, Reader> open = new LinkedHashMap<>(2 * MOST_OPEN, 0.75f, true);
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    SegmentReaders(Disk disk) {
+        this.disk = disk;
+    }
+
+    static void closeQuietly(Closeable file) {
+        try {
+            file.close();
+        } catch (IOException e) {
+            // Whatever had to be durable was synced first.
+            Log.STORE.debug("Cannot close a journal file", e);
+        }
+    }
+
+    /** Returns null if the segment is retired. Throws {@code STORE_CORRUPT} if the record is damaged. */
+    byte @Nullable [] read(Place place) throws IOException {
+        Segment segment = place.segment();
+        byte[] record = new byte[place.length()];
+        try {
+            Reader reader;
+            do {
+                reader = readerOf(segment);
+                if (reader == null) {
+                    return null;
+                }
+            } while (!reader.read(place.offset(), record));
+        } catch (EOFException e) {
+            throw corrupt(place, "the file ends within a record");
+        }
+        if (RecordCodec.length(record, 0, segment.salt, place.offset()) != record.length
+                || !RecordCodec.isIntact(record, 0, record.length)) {
+            throw corrupt(place, "a record fails its checksum");
+        }
+        return record;
+    }
+
+    /** Reads a record whose segment cannot be retired meanwhile: for the cleaner, and while the store opens. */
+    Encoded readLive(Place place) throws IOException {
+        byte[] bytes = Objects.requireNonNull(read(place));
+        return new Encoded(Objects.requireNonNull(RecordCodec.decode(bytes, 0, bytes.length)), bytes, bytes.length);
+    }
+
+    /** Closes the segment's file for good. */
+    synchronized void retire(Segment segment) {
+        segment.retired = true;
+        Reader reader = open.remove(segment);
+        if (reader != null) {
+            reader.close();
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        for (Reader reader : open.values()) {
+            reader.close();
+        }
+        open.clear();
+    }
+
+    private static BrokerException corrupt(Place place, String what) {
+        place.segment().damaged = true;
+        Damage damage = new Damage(place.segment().path, place.offset(), what);
+        return new BrokerException(Reason.STORE_CORRUPT, "The journal is corrupt: " + damage);
+    }
+
+    private synchronized @Nullable Reader readerOf(Segment segment) throws IOException {
+        Reader reader = open.get(segment);
+        if (reader != null || segment.retired) {
+            return reader;
+        }
+        if (closed) {
+            throw CommitQueue.closed();
+        }
+        if (open.size() == MOST_OPEN) {
+            Iterator<Reader> eldest = open.values().iterator();
+            eldest.next().close();
+            eldest.remove();
+        }
+        reader = new Reader(segment, disk.openToRead(segment.path));
+        open.put(segment, reader);
+        return reader;
+    }
+
+    private static final class Reader {
+        private final Segment segment;
+        private Disk.@Nullable Handle file;
+        private byte[] window = new byte[0];
+        private int windowStart;
+        private int windowEnd;
+        private int previousEnd;
+
+        Reader(Segment segment, Disk.Handle file) {
+            this.segment = segment;
+            this.file = file;
+        }
+
+        /** Returns false if it was closed to make room for another. */
+        synchronized boolean read(int offset, byte[] into) throws IOException {
+            if (file == null) {
+                return false;
+            }
+            int end = offset + into.length;
+            boolean inRun = previousEnd > 0 && offset >= previousEnd && offset - previousEnd <= NEARBY_BYTES;
+            if (inRun && (offset < windowStart || end > windowEnd) && into.length <= WINDOW_BYTES / 4) {
+                fillWindow(file, offset);
+            }
+            if (offset >= windowStart && end <= windowEnd) {
+                System.arraycopy(window, offset - windowStart, into, 0, into.length);
+            } else {
+                file.read(offset, into, 0, into.length);
+            }
+            previousEnd = end;
+            return true;
+        }
+
+        synchronized void close() {
+            if (file != null) {
+                closeQuietly(file);
+                file = null;
+            }
+        }
+
+        /** Reads only confirmed bytes, which never change. */
+        private void fillWindow(Disk.Handle from, int offset) {
+            if (window.length == 0) {
+                window = new byte[WINDOW_BYTES];
+            }
+            int length = Math.min(WINDOW_BYTES, segment.length - offset);
+            windowStart = offset;
+            try {
+                from.read(offset, window, 0, length);
+                windowEnd = offset + length;
+            } catch (IOException furtherOn) {
+                // The record itself may still be readable, and is read by itself.
+                windowEnd = offset;
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.saddlebag.internal.store.journal;
+
+import io.saddlebag.config.JournalSettings;
+import io.saddlebag.internal.store.Store;
+import io.saddlebag.internal.store.StoreContract;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+class TempContractTest extends StoreContract {
+    @TempDir
+    Path data;
+
+    @Override
+    protected Store newStore(long limitBytes) {
+        return JournalStores.temp(
+                Settings.broker(data, JournalSettings.builder().build(), limitBytes));
+    }
+
+    @Override
+    protected boolean durable() {
+        return false;
+    }
+}
