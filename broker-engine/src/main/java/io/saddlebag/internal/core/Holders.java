@@ -47,8 +47,10 @@ public final class Holders {
         return new Holder(id, terms.topic(), Map.copyOf(definition));
     }
 
+    /** A salvage makes queues with no definition, for messages whose own holder was lost. */
     static boolean isDestination(Holder holder) {
-        return DESTINATION.equals(holder.definition().get(TYPE));
+        return holder.definition().isEmpty()
+                || DESTINATION.equals(holder.definition().get(TYPE));
     }
 
     static boolean isSubscription(Holder holder) {

@@ -4,6 +4,7 @@ import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.config.JdbcSettings;
 import io.saddlebag.internal.store.Store;
 import io.saddlebag.internal.store.jdbc.JdbcStore;
+import io.saddlebag.internal.store.journal.JournalStores;
 import io.saddlebag.internal.store.memory.MemoryStore;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +17,11 @@ final class Stores {
             return new MemoryStore(
                     settings.usage().memoryLimit().resolve(Runtime.getRuntime().maxMemory()));
         }
-        return settings.store() instanceof JdbcSettings ? new JdbcStore(settings) : journal();
-    }
-
-    private static Store journal() {
-        throw new IllegalArgumentException("This build has no journal; set persistent=false");
+        return settings.store() instanceof JdbcSettings ? new JdbcStore(settings) : JournalStores.create(settings);
     }
 
     /** Null for a broker that is not persistent, which touches no disk. */
     static @Nullable Store temp(BrokerSettings settings) {
-        return settings.persistent() ? new MemoryStore(Runtime.getRuntime().maxMemory() / 4) : null;
+        return settings.persistent() ? JournalStores.temp(settings) : null;
     }
 }
