@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "browse", description = "Lists a queue's messages, and leaves them there.")
 final class BrowseCommand extends RemoteCommand {
     @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
-    private String queue;
+    private String queue = "";
 
     @Option(
             names = {"-s", "--selector"},

@@ -21,10 +21,11 @@ import picocli.CommandLine.Spec;
         description = "Validates a configuration file and lists what in it has no effect. It starts nothing.")
 final class CheckCommand implements Callable<Integer> {
     @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
 
     @Parameters(paramLabel = "FILE", description = "A Spring XML file, such as an activemq.xml.")
-    private Path file;
+    private Path file = Path.of("");
 
     @Mixin
     private Libraries libraries = new Libraries();

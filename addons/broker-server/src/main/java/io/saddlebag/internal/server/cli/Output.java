@@ -14,6 +14,7 @@ import picocli.CommandLine.Spec;
 /** Prints a command's result, for people or as JSON. */
 final class Output {
     @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
 
     @Option(names = "--json", description = "Print JSON.")
@@ -37,6 +38,11 @@ final class Output {
 
     void line(String text) {
         spec.commandLine().getOut().println(text);
+    }
+
+    /** Flushes, and tells whether anything could not be written. */
+    boolean hasFailed() {
+        return spec.commandLine().getOut().checkError();
     }
 
     /** On standard error, so that it stays out of a pipe. */

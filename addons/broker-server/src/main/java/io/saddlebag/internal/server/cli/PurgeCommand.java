@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "purge", description = "Deletes a queue's messages.")
 final class PurgeCommand extends RemoteCommand {
     @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
-    private String queue;
+    private String queue = "";
 
     @Option(
             names = {"-s", "--selector"},

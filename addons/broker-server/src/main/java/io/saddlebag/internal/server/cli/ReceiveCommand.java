@@ -2,20 +2,22 @@ package io.saddlebag.internal.server.cli;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "receive", description = "Consumes messages and prints them whole. It fails if none arrives.")
+@Command(
+        name = "receive",
+        description = "Prints messages whole, and consumes them once they are printed. It fails if none arrives.")
 final class ReceiveCommand extends RemoteCommand {
     private static final int MAX_BATCH = 1000;
     private static final long MAX_WAIT_MILLIS = 30_000;
 
     @Parameters(paramLabel = "DESTINATION", description = "A queue's name, or topic://NAME.")
-    private String destination;
+    private String destination = "";
 
     @Option(
             names = {"-s", "--selector"},
@@ -38,40 +40,52 @@ final class ReceiveCommand extends RemoteCommand {
     @Override
     boolean run() throws IOException, InterruptedException {
         checkUsage(limit > 0, "--limit must be at least 1");
-        List<Row> messages = new ArrayList<>();
+        int received = 0;
         long waitLeft = wait.toMillis();
-        try {
-            boolean more = true;
-            while (more && messages.size() < limit) {
-                long patience = Math.min(waitLeft, MAX_WAIT_MILLIS);
-                List<Row> batch = remote.post(
-                                "receive",
-                                Row.of(
-                                        "destination",
-                                        destination,
-                                        "selector",
-                                        selector,
-                                        "limit",
-                                        Math.min(MAX_BATCH, limit - messages.size()),
-                                        "wait",
-                                        patience))
-                        .items();
-                messages.addAll(batch);
-                waitLeft = batch.isEmpty() ? waitLeft - patience : 0;
-                more = !batch.isEmpty() || waitLeft > 0;
-            }
-        } finally {
-            // What has been consumed is printed, even if a later request fails.
+        boolean more = true;
+        while (more && received < limit) {
+            long patience = Math.min(waitLeft, MAX_WAIT_MILLIS);
+            Row batch = remote.post(
+                    "receive",
+                    Row.of(
+                            "destination",
+                            destination,
+                            "selector",
+                            selector,
+                            "limit",
+                            Math.min(MAX_BATCH, limit - received),
+                            "wait",
+                            patience,
+                            "acknowledge",
+                            false));
+            List<Row> messages = batch.items();
             if (!messages.isEmpty()) {
-                output.table(messageTable(), messages);
+                print(messages, received == 0);
+                remote.post("acknowledge", Row.of("receipt", batch.get("receipt")));
             }
+            received += messages.size();
+            waitLeft = messages.isEmpty() ? waitLeft - patience : 0;
+            more = !messages.isEmpty() || waitLeft > 0;
         }
-        if (messages.isEmpty()) {
-            if (output.isJson()) {
-                output.line("[]");
-            }
+        if (output.isJson()) {
+            output.line(received == 0 ? "[]" : "]");
+        }
+        if (received == 0) {
             output.remark("No message arrived");
         }
-        return !messages.isEmpty();
+        return received > 0;
+    }
+
+    private void print(List<Row> messages, boolean first) throws IOException {
+        if (output.isJson()) {
+            output.line(messages.stream()
+                    .map(message -> Output.toJson(message.fields()))
+                    .collect(Collectors.joining(",\n", first ? "[" : ",", "")));
+        } else {
+            output.table(messageTable(), messages);
+        }
+        if (output.hasFailed()) {
+            throw new IOException("The output is closed. The last messages were not consumed, and return in a minute");
+        }
     }
 }

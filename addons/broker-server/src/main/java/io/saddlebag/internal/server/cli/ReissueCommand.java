@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         description = "Returns dead letters to where they came from: all of them, unless some are chosen.")
 final class ReissueCommand extends RemoteCommand {
     @Parameters(paramLabel = "QUEUE", description = "The dead letter queue, such as DLQ.orders.")
-    private String queue;
+    private String queue = "";
 
     @Option(
             names = {"-s", "--selector"},

@@ -33,7 +33,7 @@ final class Remote {
             order = 100,
             defaultValue = "${env:SADDLEBAG_URL:-http://localhost:8161}",
             description = "The server's console. Default: SADDLEBAG_URL, or http://localhost:8161")
-    private URI url;
+    private URI url = URI.create("");
 
     @Option(
             names = "--token",

@@ -11,6 +11,7 @@ import picocli.CommandLine.Spec;
 /** A command that talks to a running server. */
 abstract class RemoteCommand implements Callable<Integer> {
     @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;
 
     @Mixin

@@ -40,6 +40,7 @@ final class RunCommand implements Callable<Integer> {
             "tcp://127.0.0.1:61616", "amqp://127.0.0.1:5672", "stomp://127.0.0.1:61613", "mqtt://127.0.0.1:1883");
 
     @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec spec;
 
     @Option(

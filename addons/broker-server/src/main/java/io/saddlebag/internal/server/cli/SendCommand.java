@@ -21,7 +21,7 @@ final class SendCommand extends RemoteCommand {
     private static final int MAX_BODY_BYTES = 10 << 20;
 
     @Parameters(index = "0", paramLabel = "DESTINATION", description = "A queue's name, or topic://NAME.")
-    private String destination;
+    private String destination = "";
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "TEXT", description = "The body. Default: standard input")
     private @Nullable String text;

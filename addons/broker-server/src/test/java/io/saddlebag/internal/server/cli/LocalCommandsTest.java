@@ -1,10 +1,14 @@
 package io.saddlebag.internal.server.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +73,37 @@ class LocalCommandsTest {
             """)
     void checkNamesWhatIsWrong(String from, String to, String cause) throws IOException {
         assertThat(Shell.run("check", changedConfig(from, to)).failure(1)).contains(cause);
+    }
+
+    @Test
+    void inspectsAndSalvagesAStoppedStore() throws IOException {
+        String data = folder.toString();
+        assertThat(Shell.run("store", "inspect", data).failure(1)).contains("no Saddlebag journal");
+        try (TestServer server = TestServer.start(TestServer.storedIn(folder))) {
+            Stream.of("first", "to be damaged", "third", "fourth")
+                    .forEach(text -> server.send(Address.queue("q"), text));
+            assertThat(Shell.run("store", "salvage", data).failure(1)).contains(data);
+        }
+        Shell sound = Shell.run("store", "inspect", data);
+        assertThat(sound.success()).containsPattern("queue://q +4 ");
+        assertThat(sound.err()).contains("Verified 100%");
+
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path segment :
+                    files.filter(file -> file.toString().endsWith(".log")).toList()) {
+                Files.writeString(
+                        segment,
+                        Files.readString(segment, ISO_8859_1).replace("to be damaged", "is now broken"),
+                        ISO_8859_1);
+            }
+        }
+
+        Shell damaged = Shell.run("store", "inspect", data);
+        assertThat(damaged.failure(1)).contains("store salvage");
+        assertThat(damaged.out()).contains("Damaged: ", ".log");
+        assertThat(Shell.run("store", "salvage", data, "--json").success())
+                .contains("\"destination\":\"queue://q\",\"messages\":3");
+        assertThat(Shell.run("store", "inspect", data).success()).containsPattern("queue://q +3 ");
     }
 
     @Test

@@ -15,6 +15,8 @@ import io.saddlebag.internal.server.StompSocket;
 import io.saddlebag.internal.server.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -102,6 +104,21 @@ class RemoteCommandsTest {
         server.send(Address.queue("large"), "x".repeat(20_000_001));
 
         assertThat(run("receive", "large").success().length()).isGreaterThan(20_000_001);
+    }
+
+    @Test
+    void consumesNothingThatItCouldNotPrint() {
+        server.send(Address.queue("unprinted"), "kept");
+        PrintWriter closed = new PrintWriter(new StringWriter());
+        closed.close();
+
+        int exitCode = Main.commandLine()
+                .setOut(closed)
+                .setErr(closed)
+                .execute("receive", "unprinted", "--url", console.tokenLink().toString());
+
+        assertThat(exitCode).isOne();
+        assertThat(server.size("unprinted")).isOne();
     }
 
     @Test

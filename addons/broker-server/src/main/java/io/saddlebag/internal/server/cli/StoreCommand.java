@@ -1,0 +1,109 @@
+package io.saddlebag.internal.server.cli;
+
+import io.saddlebag.admin.StoreFile;
+import io.saddlebag.internal.store.journal.JournalTools;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "store",
+        description = "Works on the data directory of a stopped broker.",
+        subcommands = {StoreCommand.Inspect.class, StoreCommand.Salvage.class})
+final class StoreCommand {
+    @Command(
+            name = "inspect",
+            description =
+                    "Verifies every record and reports what the store holds. It changes nothing, and fails if there is damage.")
+    static final class Inspect extends Tool {
+        @Override
+        public Integer call() {
+            JournalTools.Report report = JournalTools.inspect(directory, this::showProgress);
+            print(report);
+            if (report.damage().isEmpty()) {
+                output.remark("No damage");
+                return CommandLine.ExitCode.OK;
+            }
+            output.remark("The store is damaged. 'store salvage' recovers the messages that are listed");
+            return CommandLine.ExitCode.SOFTWARE;
+        }
+    }
+
+    @Command(
+            name = "salvage",
+            description =
+                    "Recovers every intact record so that a damaged store opens again, and lists what it could not. Damaged files are kept, as *.corrupt.")
+    static final class Salvage extends Tool {
+        @Override
+        public Integer call() {
+            JournalTools.Report report = JournalTools.salvage(directory, this::showProgress);
+            print(report);
+            output.remark(
+                    report.damage().isEmpty()
+                            ? "There was no damage"
+                            : "Salvaged. What was in the damaged parts is lost");
+            return CommandLine.ExitCode.OK;
+        }
+    }
+
+    abstract static class Tool implements Callable<Integer> {
+        @Parameters(paramLabel = "DIR", description = "A broker's data directory, or its journal's.")
+        Path directory = Path.of("");
+
+        @Mixin
+        Output output = new Output();
+
+        private long percentShown = -1;
+
+        synchronized void showProgress(long bytes, long totalBytes) {
+            long percent = totalBytes == 0 ? 100 : 100 * bytes / totalBytes;
+            if (percent > percentShown) {
+                percentShown = percent;
+                output.remark("Verified " + percent + "%");
+            }
+        }
+
+        void print(JournalTools.Report report) {
+            List<Row> destinations = report.destinations().entrySet().stream()
+                    .map(held -> Row.of(
+                            "destination",
+                            held.getKey(),
+                            "messages",
+                            held.getValue().messages(),
+                            "bytes",
+                            held.getValue().bytes()))
+                    .toList();
+            if (output.isJson()) {
+                output.line(Output.toJson(Row.of(
+                                "directory", report.directory(),
+                                "format", report.format(),
+                                "files",
+                                        report.files().stream()
+                                                .map(file -> Row.of("path", file.path(), "size", file.size())
+                                                        .fields())
+                                                .toList(),
+                                "destinations",
+                                        destinations.stream().map(Row::fields).toList(),
+                                "tornTails", report.tornTails(),
+                                "damage", report.damage())
+                        .fields()));
+                return;
+            }
+            output.line(report.directory() + ": format " + report.format() + ", "
+                    + report.files().stream().mapToLong(StoreFile::size).sum() + " bytes in "
+                    + Output.count(report.files().size(), "file"));
+            output.table(
+                    new Table()
+                            .column("DESTINATION", "destination")
+                            .column("MESSAGES", "messages")
+                            .column("BYTES", "bytes"),
+                    destinations);
+            report.tornTails().forEach(tail -> output.line("Unconfirmed, and cut at a start: " + tail));
+            report.damage().forEach(damage -> output.line("Damaged: " + damage));
+        }
+    }
+}
