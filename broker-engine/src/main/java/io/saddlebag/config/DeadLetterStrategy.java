@@ -58,7 +58,7 @@ public final class DeadLetterStrategy {
         return maxLength == null ? OptionalInt.empty() : OptionalInt.of(maxLength);
     }
 
-    /** Whether a message that several subscribers fail reaches a dead letter destination only once. The default is true. */
+    /** Whether a message that expires in several subscriptions is dead-lettered only once. The default is true. */
     public boolean enableAudit() {
         return enableAudit;
     }

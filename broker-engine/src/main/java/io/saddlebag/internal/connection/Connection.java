@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -273,13 +274,20 @@ final class Connection implements Client {
             ended = "The connection is closed";
         }
         producers.forEach(Producer::close);
-        consumers.forEach(Consumer::close);
         transactions.forEach(LocalTransaction::discard);
-        List<Claim> unsettled = new ArrayList<>();
-        lingering.forEach(consumer -> unsettled.addAll(consumer.unsettled()));
-        retries.release(givenUp(unsettled), true);
+        // Given back first, or the heir to a group or an exclusive queue could take later messages ahead of them.
+        releaseUnsettled();
+        consumers.forEach(Consumer::close);
+        releaseUnsettled(); // Whatever a poll that was under way has taken since.
         temporaries.forEach(engine.subscriptions()::removeWithDestination);
         connections.closed(this);
+    }
+
+    private void releaseUnsettled() {
+        List<Claim> unsettled = Stream.concat(consumers.stream(), lingering.stream())
+                .flatMap(consumer -> consumer.unsettled().stream())
+                .toList();
+        retries.release(givenUp(unsettled), true);
     }
 
     void refuseUse(BrokerException cause) {

@@ -17,9 +17,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/** The broker's queues and topics by address. Finding one takes no lock; making and removing them takes this one. */
+/**
+ * The broker's queues and topics by address. Finding one takes no lock; making and removing them takes this one. Nothing
+ * waits for the store under it, since the store's completions may need it.
+ */
 public final class Destinations {
     /** What an idle destination is charged to the index budget. */
     private static final int BYTES_PER_DESTINATION = 1024;
@@ -83,7 +85,7 @@ public final class Destinations {
     }
 
     /** Unlike {@link #open}, this waits for a removal that is under way. */
-    synchronized Destination openUnderLock(Address address) {
+    private synchronized Destination openUnderLock(Address address) {
         Destination destination = all.get(address);
         if (destination != null || address.isTemporary()) {
             return require(address);
@@ -100,9 +102,18 @@ public final class Destinations {
     public synchronized void declare(Address address) {
         if (openUnderLock(address) instanceof Topic topic && topic.holder == null) {
             Holder holder = Holders.ofDestination(engine.storage().nextKey(), address);
-            engine.storage().store().commit(List.of(new Change.Declare(holder)));
+            engine.storage().store().defer(List.of(new Change.Declare(holder)));
             topic.holder = holder;
         }
+    }
+
+    /** Opens a destination and pins it, so that it is not collected as idle. */
+    Destination openPinned(Address address) {
+        Destination destination = open(address);
+        while (!destination.pin()) {
+            destination = openUnderLock(address);
+        }
+        return destination;
     }
 
     public synchronized Destination createTemporary(Address address, String owner) {
@@ -196,7 +207,9 @@ public final class Destinations {
 
     /** Removes a destination that has no consumers and, if it is a topic, no subscriptions. */
     synchronized void remove(Destination destination) {
-        requireNoConsumers(destination);
+        if (destination.tally().consumers > 0) {
+            throw new BrokerException(BrokerException.Reason.IN_USE, destination + " has consumers; close them first");
+        }
         Address address = destination.address();
         if (!destination.equals(all.get(address))) {
             return;
@@ -216,12 +229,6 @@ public final class Destinations {
         past.add(last);
         engine.flow().index().release(BYTES_PER_DESTINATION);
         changed(address, BrokerEvent.Type.DESTINATION_REMOVED);
-    }
-
-    static void requireNoConsumers(Destination destination) {
-        if (destination.tally().consumers > 0) {
-            throw new BrokerException(BrokerException.Reason.IN_USE, destination + " has consumers; close them first");
-        }
     }
 
     private void changed(Address address, BrokerEvent.Type how) {
@@ -249,13 +256,9 @@ public final class Destinations {
         }
         // Retired first: were it found empty first, a message could still slip in.
         if (destination.retire()) {
-            try {
-                if (isUnused(destination)) {
-                    remove(destination);
-                    return;
-                }
-            } catch (BrokerException e) {
-                LoggerFactory.getLogger(Destinations.class).warn("Could not remove the idle {}", destination, e);
+            if (isUnused(destination)) {
+                remove(destination);
+                return;
             }
             destination.cancelRetirement();
         }

@@ -158,9 +158,10 @@ public final class Inbox implements QueueOwner {
         return engine.storage().mayDeliver();
     }
 
+    /** Drops its messages. The store hears of it with its next write. */
     void close() {
         if (stored) {
-            engine.storage().store().commit(List.of(new Change.Drop(holder)));
+            engine.storage().store().defer(List.of(new Change.Drop(holder)));
         }
         queue.close();
         synchronized (this) {
@@ -168,6 +169,13 @@ public final class Inbox implements QueueOwner {
             if (knownToTemp) {
                 requireNonNull(engine.storage().temp()).defer(List.of(new Change.Drop(holder)));
             }
+        }
+    }
+
+    /** Waits until the store has recorded the {@link #close}. */
+    void confirmClosed() {
+        if (stored) {
+            engine.storage().store().commit(List.of(new Change.Drop(holder)));
         }
     }
 

@@ -142,6 +142,7 @@ public final class Subscriptions {
             topic.subscriptions().forEach(this::end);
         }
         engine.destinations().remove(destination);
+        destination.inboxes().forEach(Inbox::confirmClosed);
     }
 
     synchronized Subscription restore(Holder holder) {
@@ -162,17 +163,18 @@ public final class Subscriptions {
         if (terms.durable() && engine.storage().hasDisk()) {
             engine.storage().store().commit(List.of(new Change.Declare(holder)));
         }
-        Subscription subscription = engine.destinations().with(terms.topic(), destination -> {
-            Topic topic = (Topic) destination;
-            Subscription made = new Subscription(engine, terms, topic, holder, selector, connectionId);
+        Topic topic = (Topic) engine.destinations().openPinned(terms.topic());
+        try {
+            Subscription subscription = new Subscription(engine, terms, topic, holder, selector, connectionId);
             if (retroactive || topic.policy().subscriptionRecovery().alwaysRetroactive()) {
-                catchUp(made);
+                catchUp(subscription);
             }
-            topic.subscriptions().add(made);
-            return made;
-        });
-        byName.put(Name.of(terms), subscription);
-        return subscription;
+            topic.subscriptions().add(subscription);
+            byName.put(Name.of(terms), subscription);
+            return subscription;
+        } finally {
+            topic.unpin();
+        }
     }
 
     /** Gives a new subscription the messages that its topics have kept. */
@@ -208,6 +210,7 @@ public final class Subscriptions {
             engine.destinations().remove(topic);
         }
         engine.events().tell(BrokerEvent.Type.CONSUMERS_CHANGED, topic.address(), "");
+        subscription.inbox().confirmClosed();
     }
 
     @GuardedBy("this")
@@ -226,7 +229,7 @@ public final class Subscriptions {
                             "Removing the {} with {} messages: it has been offline too long",
                             subscription.inbox(),
                             subscription.inbox().queue().tally().size);
-            awaitAbandonment(subscription); // To try again, should the store refuse.
+
             end(subscription);
         }
     }

@@ -129,7 +129,7 @@ public final class Topic extends Destination {
     void close() {
         Holder remembered = holder;
         if (remembered != null) {
-            engine.storage().store().commit(List.of(new Change.Drop(remembered)));
+            engine.storage().store().defer(List.of(new Change.Drop(remembered)));
         }
     }
 }

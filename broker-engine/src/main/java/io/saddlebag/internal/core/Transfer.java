@@ -119,15 +119,13 @@ public final class Transfer {
 
     /** An idle destination may have been removed since it was looked up, in which case it is made again. */
     private Placement pinned(Placement wanted) {
-        Placement placement = wanted;
-        while (!placement.destination().pin()) {
-            Destination again =
-                    engine.destinations().openUnderLock(placement.destination().address());
-            boolean same = again instanceof Topic || placement.inboxes().isEmpty();
-            placement = new Placement(
-                    placement.message(), again, same ? placement.inboxes() : again.inboxes(), placement.published());
+        if (wanted.destination().pin()) {
+            return wanted;
         }
-        return placement;
+        Destination again =
+                engine.destinations().openPinned(wanted.destination().address());
+        boolean same = again instanceof Topic || wanted.inboxes().isEmpty();
+        return new Placement(wanted.message(), again, same ? wanted.inboxes() : again.inboxes(), wanted.published());
     }
 
     /** Takes a message out of its queue. The caller must have the right to settle the claim. */

@@ -140,9 +140,9 @@ public final class BrokerHost {
         Engine engine = new Engine(settings, timer, Stores.main(settings), Stores.temp(settings), events);
         Scheduler scheduler = new Scheduler(engine);
         engine.open(scheduler, cause -> onOwnershipLost(engine, cause));
+        scheduler.start();
         run = new Run(IdSource.uniqueName(), engine, new Connections(engine), scheduler);
         try {
-            scheduler.start();
             monitors.activate();
             extensions.start(Extension.Feature.CONNECTORS);
         } catch (RuntimeException | Error e) {
