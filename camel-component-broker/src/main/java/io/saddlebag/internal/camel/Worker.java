@@ -43,7 +43,7 @@ final class Worker {
     private volatile boolean busy;
     private volatile boolean stopped;
     private volatile boolean running;
-    private boolean outageLogged;
+    private boolean inOutage;
 
     Worker(BrokerConsumer consumer, Link link, Subscription subscription, EndpointOptions options, RouteRunner runner) {
         this.consumer = consumer;
@@ -179,8 +179,8 @@ final class Worker {
 
     private void take(Inlet from) throws JMSException, InterruptedException {
         MessageConsumer source = from.subscribe();
-        if (outageLogged) {
-            outageLogged = false;
+        if (inOutage) {
+            inOutage = false;
             LOG.info("Route {} consumes from {} on {}", consumer.routeId(), subscription.address(), link);
         }
         waitingOn.set(source);
@@ -273,8 +273,10 @@ final class Worker {
         waitingOn.set(null);
         Thread.interrupted();
         closeInlet();
-        if (!stopped && !outageLogged) {
-            outageLogged = true;
+        // Another provider may accept each connection and then refuse it, which must not become a busy loop.
+        boolean retryAtOnce = link.isEmbedded() || !inOutage;
+        if (!stopped && !inOutage) {
+            inOutage = true;
             // An embedded broker that stands by or restarts has logged that itself.
             boolean expected =
                     link.isEmbedded() && link.host().isPresent() && cause instanceof JMSException e && link.isOutage(e);
@@ -286,6 +288,6 @@ final class Worker {
                             link,
                             cause.toString());
         }
-        link.await(() -> stopped || link.changes() != changesBefore, options.getRecoveryInterval());
+        link.await(() -> stopped || (retryAtOnce && link.changes() != changesBefore), options.getRecoveryInterval());
     }
 }
