@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
@@ -32,11 +31,27 @@ final class Link implements AutoCloseable {
     private static final int ROWS_PER_FETCH = 5_000;
 
     private final JdbcSettings settings;
-    private final boolean autoCommit;
-    private final Duration patience;
+    private final Manners wanted;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connection connection;
+    private @Nullable Manners borrowed;
     private @Nullable Dialect dialect;
+
+    /** The settings of a connection, which not every pool resets for its next user. */
+    private record Manners(boolean autoCommit, int isolation, int timeoutMillis) {
+        static Manners of(Connection connection) throws SQLException {
+            return new Manners(
+                    connection.getAutoCommit(), connection.getTransactionIsolation(), connection.getNetworkTimeout());
+        }
+
+        void applyTo(Connection connection) throws SQLException {
+            connection.setNetworkTimeout(Runnable::run, timeoutMillis);
+            // The isolation cannot change inside a transaction.
+            connection.setAutoCommit(true);
+            connection.setTransactionIsolation(isolation);
+            connection.setAutoCommit(autoCommit);
+        }
+    }
 
     @FunctionalInterface
     interface RowVisitor {
@@ -55,8 +70,7 @@ final class Link implements AutoCloseable {
 
     Link(JdbcSettings settings, boolean autoCommit, Duration patience) {
         this.settings = settings;
-        this.autoCommit = autoCommit;
-        this.patience = patience;
+        wanted = new Manners(autoCommit, Connection.TRANSACTION_READ_COMMITTED, (int) patience.toMillis());
     }
 
     /** Says what could not be done. A failed batch's own message quotes its values, so the one behind it is used. */
@@ -153,14 +167,17 @@ final class Link implements AutoCloseable {
         connection().rollback();
     }
 
-    /** Rolls back and gives the connection up. */
+    /** Rolls back, and gives the connection up as it was found. */
     @Override
     public void close() {
         statements.clear();
         try (Connection closing = connection) {
             connection = null;
-            if (closing != null && !autoCommit) {
+            if (closing != null && !closing.getAutoCommit()) {
                 closing.rollback();
+            }
+            if (closing != null && borrowed != null) {
+                borrowed.applyTo(closing);
             }
         } catch (SQLException | RuntimeException e) {
             LOG.debug("A broken connection could not be closed cleanly", e);
@@ -174,20 +191,11 @@ final class Link implements AutoCloseable {
         try {
             Connection opened = Objects.requireNonNull(settings.dataSource().getConnection());
             connection = opened;
-            limitWaiting(opened);
-            opened.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            opened.setAutoCommit(autoCommit);
+            borrowed = Manners.of(opened);
+            wanted.applyTo(opened);
             return opened;
         } catch (RuntimeException e) {
             throw new SQLException(e.toString(), e);
-        }
-    }
-
-    private void limitWaiting(Connection opened) throws SQLException {
-        try {
-            opened.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
-        } catch (SQLFeatureNotSupportedException e) {
-            LOG.debug("The data source's own time-outs apply", e);
         }
     }
 }

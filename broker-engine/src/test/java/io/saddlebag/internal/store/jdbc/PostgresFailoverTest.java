@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,6 +30,7 @@ class PostgresFailoverTest {
     private static final Duration TAKEOVER = LoadedBroker.LEASE.plusSeconds(2);
     private static final AtomicInteger TESTS = new AtomicInteger();
 
+    @AutoClose("crash")
     private static Postgres postgres;
 
     private final String prefix = "F" + TESTS.incrementAndGet() + "_";
@@ -40,13 +41,6 @@ class PostgresFailoverTest {
     @BeforeAll
     static void startDatabase(@TempDir Path directory) throws Exception {
         postgres = Postgres.startIn(directory);
-    }
-
-    @AfterAll
-    static void stopDatabase() throws Exception {
-        if (postgres != null) {
-            postgres.crash();
-        }
     }
 
     @BeforeEach

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Recovered;
+import io.saddlebag.internal.store.Store;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -15,24 +16,19 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
+import org.apache.commons.dbcp2.BasicDataSource;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PostgresStoreTest extends JdbcStoreContract {
+    @AutoClose("crash")
     private static Postgres postgres;
 
     @BeforeAll
     static void startDatabase(@TempDir Path directory) throws Exception {
         postgres = Postgres.startIn(directory);
-    }
-
-    @AfterAll
-    static void stopDatabase() throws Exception {
-        if (postgres != null) {
-            postgres.crash();
-        }
     }
 
     @Override
@@ -66,6 +62,33 @@ class PostgresStoreTest extends JdbcStoreContract {
 
         commit(add(11, A));
         assertThat(store.read(A, 10)).isNotNull();
+    }
+
+    @Test
+    void servesThroughAPoolAndGivesItsConnectionsBackAsItFoundThem() throws SQLException {
+        store.close();
+        try (BasicDataSource pool = new BasicDataSource()) {
+            pool.setUrl(postgres.url());
+            pool.setMaxTotal(3);
+            pool.setPoolPreparedStatements(true);
+            Store pooled = another(settings(pool));
+            Recovered.open(pooled);
+            pooled.commit(List.of(add(10, A, B), add(11, A), remove(A, 11)));
+            assertThat(pooled.read(B, 10)).isNotNull();
+            assertThat(pooled.bytesHeld(A)).isEqualTo(pooled.bytesHeld(B));
+            pooled.close();
+
+            try (Connection first = pool.getConnection();
+                    Connection second = pool.getConnection();
+                    Connection third = pool.getConnection()) {
+                for (Connection connection : List.of(first, second, third)) {
+                    ResultSet setting = connection.createStatement().executeQuery("SHOW enable_seqscan");
+                    setting.next();
+                    assertThat(setting.getString(1)).isEqualTo("on");
+                    assertThat(connection.getNetworkTimeout()).isZero();
+                }
+            }
+        }
     }
 
     @Test
