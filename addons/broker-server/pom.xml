@@ -167,7 +167,16 @@
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <!-- For build tools and editors. -->
                     <exclude>META-INF/spring.tooling</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>META-INF/spring/aot.factories</exclude>
+                    <exclude>bean.properties</exclude>
+                    <exclude>component.properties</exclude>
+                    <exclude>dev-consoles.properties</exclude>
+                    <exclude>language.properties</exclude>
+                    <exclude>other.properties</exclude>
+                    <exclude>pom.xml</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -49,7 +49,7 @@ final class ReissueCommand extends RemoteCommand {
                         "ids",
                         ids,
                         "all",
-                        selector == null && ids == null ? true : null,
+                        (selector == null && ids == null) ? true : null,
                         "limit",
                         limit,
                         "rate",
