@@ -3,6 +3,7 @@ package io.saddlebag.internal.connection;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerEvent;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.ConnectionInfo;
 import io.saddlebag.admin.ConsumerFigures;
@@ -130,6 +131,7 @@ final class Connection implements Client {
         Consumer consumer = new Consumer(engine, this, nextName(), wanted, signal);
         consumer.open();
         consumers.add(consumer);
+        engine.events().tell(BrokerEvent.Type.CONSUMERS_CHANGED, wanted.destination(), consumer.id());
         return consumer;
     }
 

@@ -98,7 +98,6 @@ final class Consumer implements Receiver {
             close();
             throw e;
         }
-        engine.events().tell(BrokerEvent.Type.CONSUMERS_CHANGED, options.destination(), id);
     }
 
     /** One subscription serves all the topics, so a message that matches two of them comes once. */
