@@ -14,20 +14,20 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.qpid.jms.JmsConnectionFactory;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A broker with one connector, and a real JMS client for it. All that a test opens is closed after it. */
 public abstract class RemoteJmsFixture {
     protected static final long PATIENCE = TestServer.PATIENCE.toMillis();
 
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    @RegisterExtension
+    final Sockets opened = new Sockets();
+
     private final String scheme;
     protected TestServer server;
 
@@ -58,19 +58,7 @@ public abstract class RemoteJmsFixture {
     }
 
     protected <T extends AutoCloseable> T closing(T resource) {
-        opened.push(resource);
-        return resource;
-    }
-
-    @AfterEach
-    void closeAll() throws Exception {
-        for (AutoCloseable resource : opened) {
-            try {
-                resource.close();
-            } catch (JMSException e) {
-                // Many tests break their connections.
-            }
-        }
+        return opened.add(resource);
     }
 
     protected Connection connect(ConnectionFactory factory) throws JMSException {

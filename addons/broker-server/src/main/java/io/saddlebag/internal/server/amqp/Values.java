@@ -96,7 +96,9 @@ final class Values {
         if (jmsOrAmqp == null) {
             return NULL;
         }
-        Object value = jmsOrAmqp instanceof byte[] bytes ? new Binary(bytes) : jmsOrAmqp;
+        Object value = jmsOrAmqp instanceof byte[] bytes
+                ? new Binary(bytes)
+                : jmsOrAmqp instanceof String text ? wellFormed(text) : jmsOrAmqp;
         EncoderImpl encoder = OF_THREAD.get().encoder;
         try {
             DroppingWritableBuffer measure = new DroppingWritableBuffer();
@@ -110,6 +112,11 @@ final class Values {
         } finally {
             encoder.setByteBuffer(NOTHING);
         }
+    }
+
+    /** Half a surrogate pair, which Java allows and proton-j refuses, becomes a question mark. */
+    private static String wellFormed(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
     }
 
     static Encoded timestamp(long millis) {

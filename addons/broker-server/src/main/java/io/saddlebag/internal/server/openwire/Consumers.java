@@ -159,6 +159,10 @@ final class Consumers {
                 .forEach(id -> remove(id, lastSeen));
     }
 
+    boolean hasAnyIn(SessionId session) {
+        return consumers.keySet().stream().anyMatch(id -> id.getSessionId() == session.getValue());
+    }
+
     void removeAll(long lastSeen) {
         List.copyOf(consumers.keySet()).forEach(id -> remove(id, lastSeen));
     }

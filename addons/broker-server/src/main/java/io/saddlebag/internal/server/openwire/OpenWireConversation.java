@@ -50,7 +50,8 @@ final class OpenWireConversation implements Conversation {
             Reconnections.Entry entry,
             Producers producers,
             Consumers consumers,
-            Transactions transactions) {}
+            Transactions transactions,
+            ReplayGaps gaps) {}
 
     OpenWireConversation(Connection connection, Channel channel, Temporaries temporaries, Reconnections reconnections) {
         this.connection = connection;
@@ -86,13 +87,16 @@ final class OpenWireConversation implements Conversation {
 
     private void handle(Command command) {
         Replies.Request request = Replies.Request.of(command);
+        if (login != null) {
+            login.gaps().arrived(command);
+        }
         try {
             if (command instanceof Message message) {
                 login().producers().send(message, request);
             } else if (command instanceof MessageAck ack) {
                 login().consumers().acknowledge(ack, request);
             } else if (command instanceof TransactionInfo transaction) {
-                login().transactions().handle(transaction, request);
+                login().transactions().handle(transaction, request, login().consumers());
             } else if (command instanceof RemoveInfo removal && removal.getObjectId() instanceof ConnectionId) {
                 logOut(removal, request);
             } else if (command instanceof ShutdownInfo) {
@@ -170,13 +174,15 @@ final class OpenWireConversation implements Conversation {
             connection.logout();
             throw e;
         }
-        Transactions transactions = new Transactions(connection, replies);
+        ReplayGaps gaps = new ReplayGaps(info.isFailoverReconnect());
+        Transactions transactions = new Transactions(connection, replies, gaps);
         login = new Login(
                 id,
                 entry,
                 new Producers(connection, codec, replies, transactions, entry),
                 new Consumers(connection, channel.eventLoop(), codec, replies, transactions, temporaries),
-                transactions);
+                transactions,
+                gaps);
     }
 
     /** The answer waits for the sends that the client did not wait for, and finds the client id free. */

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.activemq.command.Message;
-import org.apache.activemq.command.MessageId;
 import org.apache.activemq.command.ProducerAck;
 import org.apache.activemq.command.ProducerId;
 import org.apache.activemq.command.ProducerInfo;
@@ -94,8 +93,8 @@ final class Producers {
             Envelope envelope = reader.read(message);
             bytes = envelope.size();
             outcome = transaction == null
-                    ? sendOnce(producer, message.getMessageId(), envelope)
-                    : transaction.send(producer.sender(), envelope);
+                    ? sendOnce(producer, message, envelope)
+                    : transaction.send(producer.id(), producer.sender(), envelope);
         } catch (BrokerException e) {
             outcome = CompletableFuture.failedFuture(e);
         }
@@ -132,11 +131,11 @@ final class Producers {
         return requireNonNull(producers.get(id));
     }
 
-    private CompletableFuture<Void> sendOnce(Producer producer, MessageId id, Envelope envelope) {
-        CompletableFuture<Void> outcome = history.earlierSend(id);
+    private CompletableFuture<Void> sendOnce(Producer producer, Message message, Envelope envelope) {
+        CompletableFuture<Void> outcome = history.earlierSend(message.getMessageId(), message.isResponseRequired());
         if (outcome == null) {
             outcome = producer.sender().sendAsync(envelope);
-            history.sent(id, outcome);
+            history.sent(message.getMessageId(), outcome);
         }
         return outcome;
     }

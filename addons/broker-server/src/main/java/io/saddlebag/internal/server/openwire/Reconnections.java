@@ -47,15 +47,18 @@ final class Reconnections {
             this.failsOver = info.isFaultTolerant();
         }
 
-        /** The outcome of an earlier attempt to send the message, if there was one that may have succeeded. */
+        /**
+         * The outcome of an earlier attempt to send the message, if there was one that may have succeeded. The last
+         * send also vouches for those before it that nobody waited for, which {@code trackMessages} replays.
+         */
         @Nullable
-        CompletableFuture<Void> earlierSend(MessageId id) {
+        CompletableFuture<Void> earlierSend(MessageId id, boolean awaited) {
             LastSend last = failsOver ? lastSends.get(id.getProducerId()) : null;
-            return last != null
-                            && last.sequence() == id.getProducerSequenceId()
-                            && !last.outcome().isCompletedExceptionally()
-                    ? last.outcome()
-                    : null;
+            if (last == null || last.outcome().isCompletedExceptionally()) {
+                return null;
+            }
+            long sequence = id.getProducerSequenceId();
+            return sequence == last.sequence() || (sequence < last.sequence() && !awaited) ? last.outcome() : null;
         }
 
         /** Only the last send is kept, as a producer that waits for its answers has no other in doubt. */

@@ -201,7 +201,8 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
     private void markSeen(Dispatched message) {
         if (!message.seen) {
             message.seen = true;
-            if (buffered-- == prefetch) {
+            // A full window is refilled in batches. Clients report at the latest when they have used two thirds.
+            if (--buffered == prefetch - Math.max(1, prefetch / 8)) {
                 pump.resume();
             }
         }

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.activemq.command.LocalTransactionId;
+import org.apache.activemq.command.ProducerId;
+import org.apache.activemq.command.SessionId;
 import org.apache.activemq.command.TransactionId;
 import org.apache.activemq.command.TransactionInfo;
 import org.jspecify.annotations.Nullable;
@@ -22,27 +24,35 @@ import org.jspecify.annotations.Nullable;
 final class Transactions {
     private final Connection connection;
     private final Replies replies;
+    private final ReplayGaps gaps;
     private final Map<TransactionId, Local> open = new HashMap<>();
 
-    Transactions(Connection connection, Replies replies) {
+    Transactions(Connection connection, Replies replies, ReplayGaps gaps) {
+        this.gaps = gaps;
         this.connection = connection;
         this.replies = replies;
     }
 
-    void handle(TransactionInfo info, Replies.Request request) throws JMSException {
+    void handle(TransactionInfo info, Replies.Request request, Consumers consumers) throws JMSException {
         TransactionId id = local(info.getTransactionId());
         switch (info.getType()) {
             case TransactionInfo.BEGIN -> {
                 Replies.checkRoom(open, "open transactions");
                 open.computeIfAbsent(id, unused -> new Local(connection.client().begin()));
+                gaps.begin(id, request.id());
                 replies.answer(request, null);
             }
             case TransactionInfo.COMMIT_ONE_PHASE -> {
                 Local transaction = get(id);
                 open.remove(id);
+                if (gaps.end(id, request.id())
+                        && (transaction.session == null || consumers.hasAnyIn(transaction.session))) {
+                    transaction.doom("It may have lost an acknowledgement in a failover");
+                }
                 transaction.sends.whenIdle(() -> commit(transaction, request));
             }
             case TransactionInfo.ROLLBACK -> {
+                gaps.end(id, request.id());
                 Local transaction = open.remove(id);
                 if (transaction != null) {
                     transaction.rollBack();
@@ -112,6 +122,9 @@ final class Transactions {
         private final List<Settled> acknowledged = new ArrayList<>();
         private @Nullable String doom;
 
+        /** Known once it has sent a message. */
+        private @Nullable SessionId session;
+
         private Local(Transaction work) {
             this.work = work;
         }
@@ -120,7 +133,8 @@ final class Transactions {
             return sends;
         }
 
-        CompletableFuture<Void> send(Sender sender, Envelope message) {
+        CompletableFuture<Void> send(ProducerId producer, Sender sender, Envelope message) {
+            session = producer.getParentId();
             return sender.sendAsync(message, work);
         }
 

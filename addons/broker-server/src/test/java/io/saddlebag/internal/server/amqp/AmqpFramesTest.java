@@ -46,10 +46,12 @@ import org.apache.qpid.proton.amqp.messaging.MessageAnnotations;
 import org.apache.qpid.proton.amqp.messaging.Properties;
 import org.apache.qpid.proton.amqp.messaging.Rejected;
 import org.apache.qpid.proton.amqp.messaging.Target;
+import org.apache.qpid.proton.amqp.security.SaslInit;
 import org.apache.qpid.proton.amqp.transport.Attach;
 import org.apache.qpid.proton.amqp.transport.Close;
 import org.apache.qpid.proton.amqp.transport.Detach;
 import org.apache.qpid.proton.amqp.transport.Disposition;
+import org.apache.qpid.proton.amqp.transport.Open;
 import org.apache.qpid.proton.amqp.transport.Role;
 import org.apache.qpid.proton.amqp.transport.Transfer;
 import org.junit.jupiter.api.AfterEach;
@@ -150,6 +152,33 @@ class AmqpFramesTest extends RemoteJmsFixture {
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
         Stream.of(parts).forEach(joined::writeBytes);
         return joined.toByteArray();
+    }
+
+    @Test
+    void aClientNeedNotWaitForTheOutcomeOfSasl() throws Exception {
+        SaslInit init = new SaslInit();
+        init.setMechanism(Symbols.ANONYMOUS);
+        byte[] saslFrame = RawClient.frame(encode(init));
+        saslFrame[5] = 1;
+        Open open = new Open();
+        open.setContainerId("eager");
+        RawClient client = raw();
+        client.write(join(
+                new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0},
+                saslFrame,
+                RawClient.HEADER,
+                RawClient.frame(encode(open)),
+                RawClient.frame(encode(new Close()))));
+        assertThat(new String(client.rest(), StandardCharsets.ISO_8859_1))
+                .contains("ANONYMOUS-RELAY")
+                .doesNotContain("error");
+    }
+
+    @Test
+    void textThatIsNotValidUnicodeIsStillDelivered() throws Exception {
+        fill("q", "half a pair \uD83D", "\uDE00 and the other half");
+        MessageConsumer consumer = consumer(bystander, "q");
+        assertThat(List.of(text(consumer), text(consumer))).containsExactly("half a pair ?", "? and the other half");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.saddlebag.internal.server.openwire;
 
 import static io.saddlebag.internal.server.TestServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.admin.BrokerState;
 import io.saddlebag.config.JdbcSettings;
@@ -10,13 +11,13 @@ import io.saddlebag.internal.server.Relay;
 import io.saddlebag.internal.server.RemoteJmsFixture;
 import io.saddlebag.internal.server.TestServer;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
-import jakarta.jms.TextMessage;
 import jakarta.jms.TransactionRolledBackException;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,8 +30,16 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.Command;
+import org.apache.activemq.command.ConnectionInfo;
+import org.apache.activemq.command.LocalTransactionId;
+import org.apache.activemq.command.TransactionId;
+import org.apache.activemq.command.TransactionInfo;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A {@code failover:} client, as its connection breaks and its broker goes away. */
 class OpenWireFailoverTest extends RemoteJmsFixture {
@@ -46,6 +55,11 @@ class OpenWireFailoverTest extends RemoteJmsFixture {
                 .map(relay -> "tcp://127.0.0.1:" + relay.port())
                 .collect(Collectors.joining(","));
         return connect(new ActiveMQConnectionFactory("failover:(" + brokers + ")" + OPTIONS));
+    }
+
+    private Connection connectThrough(Relay relay, String moreOptions) throws JMSException {
+        return connect(new ActiveMQConnectionFactory(
+                "failover:(tcp://127.0.0.1:" + relay.port() + ")" + OPTIONS + moreOptions));
     }
 
     private Relay relay() throws IOException {
@@ -106,6 +120,22 @@ class OpenWireFailoverTest extends RemoteJmsFixture {
     }
 
     @Test
+    void trackedMessagesThatAreReplayedAreStoredOnce() throws Exception {
+        Relay relay = relay();
+        Session session = connectThrough(relay, "&trackMessages=true").createSession();
+        MessageProducer producer = producer(session, "q");
+        producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+        for (String number : numbers(5)) {
+            producer.send(session.createTextMessage(number));
+        }
+        awaitSize("q", 5);
+        relay.cut();
+
+        producer.send(session.createMessage(), DeliveryMode.PERSISTENT, 4, 0);
+        assertThat(server.size("q")).isEqualTo(6);
+    }
+
+    @Test
     void anOpenTransactionOfSendsIsReplayed() throws Exception {
         Relay relay = relay();
         Session session = connectThrough(relay).createSession(Session.SESSION_TRANSACTED);
@@ -122,30 +152,49 @@ class OpenWireFailoverTest extends RemoteJmsFixture {
     }
 
     @Test
-    void aTransactedMoveThroughManyBreaksMovesEachMessageOnce() throws Exception {
-        fill("in", numbers(60));
+    void aTransactionThatHasReceivedIsRolledBackAndThenSucceedsOnce() throws Exception {
+        fill("in", "order");
         Relay relay = relay();
         Session session = connectThrough(relay).createSession(Session.SESSION_TRANSACTED);
         MessageConsumer consumer = consumer(session, "in");
         MessageProducer producer = producer(session, "out");
-        long deadline = System.currentTimeMillis() + PATIENCE;
-        for (int step = 1; server.size("in") > 0 && System.currentTimeMillis() < deadline; ) {
-            TextMessage message = (TextMessage) consumer.receive(100);
-            if (message != null) {
-                producer.send(session.createTextMessage(message.getText()));
-                if (step++ % 13 == 0) {
-                    relay.cut();
-                }
-                try {
-                    session.commit();
-                } catch (TransactionRolledBackException e) {
-                    // The message comes again.
-                }
-            }
+        producer.send(session.createTextMessage(text(consumer)));
+        relay.cut();
+        eventually().until(() -> counters("in").dispatchCount() == 2);
+        assertThatThrownBy(session::commit).isInstanceOf(TransactionRolledBackException.class);
+
+        producer.send(session.createTextMessage(text(consumer)));
+        session.commit();
+        assertThat(List.of(server.size("in"), server.size("out"))).containsExactly(0L, 1L);
+    }
+
+    /** The real client does this when the line breaks just as it commits, which a test cannot time. */
+    @ParameterizedTest
+    @CsvSource({"true,13,0", "true,12,1", "false,13,1"})
+    void aReplayedTransactionFailsIfItMayHaveLostAnAcknowledgement(boolean consuming, int commitNumber, int stored)
+            throws Exception {
+        RawClient client = closing(new RawClient(port(), true, 0)).greet();
+        ConnectionInfo login = new ConnectionInfo(RawClient.ID);
+        login.setFailoverReconnect(true);
+        client.send(login);
+        if (consuming) {
+            client.send(RawClient.consumerOf("in"));
         }
-        assertThat(server.admin().queue("out").browse(null, null, 1000).items())
-                .extracting(message -> message.body().orElseThrow())
-                .containsExactlyInAnyOrder((Object[]) numbers(60));
+        TransactionId transaction = new LocalTransactionId(RawClient.ID, 1);
+        ActiveMQMessage message = RawClient.addressed(new ActiveMQMessage());
+        message.setTransactionId(transaction);
+        client.send(numbered(10, new TransactionInfo(RawClient.ID, transaction, TransactionInfo.BEGIN)));
+        client.send(numbered(11, message));
+        Throwable refusal = client.ask(numbered(
+                commitNumber, new TransactionInfo(RawClient.ID, transaction, TransactionInfo.COMMIT_ONE_PHASE)));
+
+        assertThat(refusal instanceof TransactionRolledBackException).isEqualTo(stored == 0);
+        assertThat(server.size("q")).isEqualTo(stored);
+    }
+
+    private static Command numbered(int number, Command command) {
+        command.setCommandId(number);
+        return command;
     }
 
     @Test
