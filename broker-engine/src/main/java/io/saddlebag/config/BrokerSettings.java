@@ -538,13 +538,21 @@ public final class BrokerSettings {
             return this;
         }
 
+        /** Replaces {@link BrokerSettings#connectors()}. */
+        public Builder connectors(List<TransportConnector> connectors) {
+            this.connectors.clear();
+            connectors.forEach(this::connector);
+            return this;
+        }
+
         public Builder tls(TlsSettings tls) {
             this.tls = Objects.requireNonNull(tls, "tls");
             return this;
         }
 
-        public Builder console(ConsoleSettings console) {
-            this.console = Objects.requireNonNull(console, "console");
+        /** Null turns the console off. */
+        public Builder console(@Nullable ConsoleSettings console) {
+            this.console = console;
             return this;
         }
 

@@ -23,6 +23,9 @@ public interface Receiver extends AutoCloseable {
      */
     void stopWaiting();
 
+    /** Whether it found nothing at its last poll and has not been signalled since. */
+    boolean isWaiting();
+
     /** Ends the taking of messages. Deliveries already taken stay unsettled, and can be settled as before. */
     @Override
     void close();

@@ -187,6 +187,15 @@ final class Consumer implements Receiver {
         }
     }
 
+    @Override
+    public boolean isWaiting() {
+        if (rota != null) {
+            return rota.isWaiting();
+        }
+        Feed feed = requireNonNull(soleFeed);
+        return feed.queue().isWaiting(feed.taker);
+    }
+
     // Synchronized so that a connection's close does not overtake one that is under way.
     @Override
     public synchronized void close() {

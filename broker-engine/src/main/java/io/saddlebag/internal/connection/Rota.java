@@ -52,6 +52,10 @@ final class Rota {
         return false;
     }
 
+    synchronized boolean isWaiting() {
+        return waiting;
+    }
+
     synchronized void stopWaiting() {
         waiting = false;
     }

@@ -147,6 +147,10 @@ public final class MessageQueue {
         }
     }
 
+    public synchronized boolean isWaiting(Taker taker) {
+        return taker.waiting;
+    }
+
     public void stopWaiting(Taker taker) {
         synchronized (this) {
             dispatcher.stopWaiting(taker);

@@ -146,6 +146,11 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
     }
 
     @Override
+    public boolean isAtRest() {
+        return workers.stream().allMatch(Worker::isAtRest);
+    }
+
+    @Override
     public boolean isWaitingForBroker() {
         return !suspended && !workers.stream().allMatch(Worker::isSubscribed);
     }

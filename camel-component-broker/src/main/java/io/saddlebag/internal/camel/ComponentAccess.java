@@ -9,10 +9,7 @@ import org.apache.camel.Component;
 public final class ComponentAccess {
     private ComponentAccess() {}
 
-    /**
-     * Whether every running consumer is subscribed and has no exchange in flight. A message that the broker has handed
-     * over a moment ago may not count yet, so ask the broker's in-flight count too.
-     */
+    /** Whether every running consumer is subscribed, and has no message in hand or one to take. */
     public static boolean isIdle(Component component) {
         return linked(component).links().isIdle();
     }

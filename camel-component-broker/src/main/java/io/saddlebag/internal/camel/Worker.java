@@ -5,6 +5,7 @@ import io.saddlebag.internal.camel.link.Line;
 import io.saddlebag.internal.camel.link.Link;
 import io.saddlebag.internal.camel.link.Subscription;
 import io.saddlebag.internal.camel.options.EndpointOptions;
+import io.saddlebag.internal.jms.session.JmsConsumer;
 import io.saddlebag.internal.message.Envelope;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -106,6 +107,12 @@ final class Worker {
 
     int inFlight() {
         return (busy && thread != Thread.currentThread() ? 1 : 0) + asyncExchanges.get();
+    }
+
+    /** Whether it has nothing in hand and, as far as the provider lets that be known, nothing to take. */
+    boolean isAtRest() {
+        boolean waiting = waitingOn.get() instanceof JmsConsumer source && source.isWaiting();
+        return inFlight() == 0 && (waiting || !link.isEmbedded() || isPaused() || thread == Thread.currentThread());
     }
 
     boolean isSubscribed() {

@@ -66,7 +66,10 @@ final class ElementBean
         if (type == Broker.class) {
             DeclaredBroker declared = DeclaredBroker.read(reading, fragment);
             logWithoutEffect(reading);
-            Broker broker = Broker.builder().settings(declared.settings()).build();
+            Broker broker = requireNonNull(beans)
+                    .getBeanProvider(BrokerMaker.class)
+                    .getIfAvailable(() -> BrokerMaker.AS_DECLARED)
+                    .make(declared.settings());
             if (declared.start()) {
                 broker.start();
             }

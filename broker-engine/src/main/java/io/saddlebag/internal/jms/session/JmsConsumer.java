@@ -195,6 +195,11 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         }
     }
 
+    /** Whether a receive is under way and the broker has nothing for it. */
+    public boolean isWaiting() {
+        return receiver.isWaiting();
+    }
+
     /** Returns whether a poll will follow. */
     boolean wake() {
         Wakeup waiter = wakeup;

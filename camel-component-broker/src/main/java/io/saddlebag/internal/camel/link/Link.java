@@ -54,6 +54,9 @@ public final class Link {
 
         /** Whether it should be consuming and is not yet subscribed. */
         boolean isWaitingForBroker();
+
+        /** Whether it has no message in hand and none to take. */
+        boolean isAtRest();
     }
 
     /** Who connects to what. */

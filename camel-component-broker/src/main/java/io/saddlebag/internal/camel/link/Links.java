@@ -64,11 +64,11 @@ public final class Links {
         return List.copyOf(links.values());
     }
 
-    /** Whether every consumer that should be subscribed is, and none has an exchange in flight. */
+    /** Whether every consumer that should be subscribed is, and none has a message in hand or one to take. */
     public boolean isIdle() {
         return links.values().stream()
                 .flatMap(link -> link.subscribers().stream())
-                .allMatch(subscriber -> subscriber.inFlight() == 0 && !subscriber.isWaitingForBroker());
+                .allMatch(subscriber -> subscriber.isAtRest() && !subscriber.isWaitingForBroker());
     }
 
     /** Where routes continue after a reply. It grows as needed, since a continued route may wait for another reply. */

@@ -1,0 +1,90 @@
+package io.saddlebag.test;
+
+import io.saddlebag.Broker;
+import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.config.JournalSettings;
+import io.saddlebag.internal.host.BrokerHost;
+import io.saddlebag.internal.time.SteppedTimer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A started broker that behaves as its settings say, but shares no name, file, port or clock with any other. */
+final class Sandbox implements AutoCloseable {
+    private static final AtomicLong NAMES = new AtomicLong();
+
+    private final BrokerSettings declared;
+    private final Path directory;
+    private final SteppedTimer timer;
+    private final BrokerHost host;
+    private final Broker broker;
+
+    Sandbox(BrokerSettings declared, List<Consumer<BrokerSettings.Builder>> changes, Instant start) {
+        this.declared = declared;
+        // Only the broker ever crashes here, never the machine, so syncs would change nothing but the speed.
+        JournalSettings journal = JournalSettings.builder()
+                .journalDiskSyncStrategy(JournalSettings.SyncStrategy.NEVER)
+                .build();
+        BrokerSettings.Builder settings = declared.toBuilder()
+                .store(journal)
+                .standby(false)
+                .useJmx(false)
+                .connectors(List.of())
+                .console(null);
+        changes.forEach(change -> change.accept(settings));
+        try {
+            directory = Files.createTempDirectory("saddlebag-test-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        timer = new SteppedTimer(start);
+        host = new BrokerHost(
+                settings.name("test-" + NAMES.incrementAndGet())
+                        .dataDirectory(directory)
+                        .build(),
+                timer);
+        try {
+            host.start();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        broker = Broker.find(host.name()).orElseThrow();
+    }
+
+    /** The settings that the application asked for. */
+    BrokerSettings declared() {
+        return declared;
+    }
+
+    SteppedTimer timer() {
+        return timer;
+    }
+
+    BrokerHost host() {
+        return host;
+    }
+
+    Broker broker() {
+        return broker;
+    }
+
+    @Override
+    public void close() {
+        host.stop();
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
