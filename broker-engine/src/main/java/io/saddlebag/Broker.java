@@ -72,11 +72,7 @@ public final class Broker implements AutoCloseable {
         return host.admin();
     }
 
-    /**
-     * Not part of the public API: gives Saddlebag's own modules the broker's insides.
-     *
-     * @hidden
-     */
+    /** Not part of the public API: gives Saddlebag's own modules the broker's insides. */
     public <T> T unwrap(Class<T> type) {
         return type.cast(host);
     }

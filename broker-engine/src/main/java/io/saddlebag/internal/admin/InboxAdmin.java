@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -117,11 +119,7 @@ final class InboxAdmin implements QueueAdmin {
         return paced;
     }
 
-    private long run(
-            String verb,
-            Selection selection,
-            String target,
-            java.util.function.BiFunction<Engine, Inbox, Operation> make) {
+    private long run(String verb, Selection selection, String target, BiFunction<Engine, Inbox, Operation> make) {
         Engine engine = engine();
         Inbox inbox = lookup.apply(engine);
         Operation operation = make.apply(engine, inbox);
@@ -158,7 +156,7 @@ final class InboxAdmin implements QueueAdmin {
         change("freed the group " + group + " of ", queue -> queue.freeGroup(group));
     }
 
-    private void change(String verb, java.util.function.Consumer<MessageQueue> change) {
+    private void change(String verb, Consumer<MessageQueue> change) {
         Inbox inbox = lookup.apply(engine());
         change.accept(inbox.queue());
         audit.log(verb + inbox);

@@ -24,6 +24,7 @@ import io.saddlebag.internal.selector.Selectors;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ final class Operation {
     private final boolean reads;
     private final long limit;
 
-    private volatile long done;
+    private final AtomicLong done = new AtomicLong();
     private boolean exhausted;
 
     /** What is done with each message. */
@@ -102,24 +103,24 @@ final class Operation {
     }
 
     long done() {
-        return done;
+        return done.get();
     }
 
     boolean isFinished() {
-        return exhausted || done >= limit || (ids != null && ids.isEmpty());
+        return exhausted || done.get() >= limit || (ids != null && ids.isEmpty());
     }
 
     long finish() {
         while (!isFinished()) {
             step(BATCH_MESSAGES);
         }
-        return done;
+        return done.get();
     }
 
     /** Deals with one batch of no more than this many messages. */
     void step(long most) {
         Transfer transfer = new Transfer(engine);
-        long wanted = Math.min(Math.min(most, BATCH_MESSAGES), limit - done);
+        long wanted = Math.min(Math.min(most, BATCH_MESSAGES), limit - done.get());
         long staged = 0;
         try {
             for (long bytes = 0; staged < wanted && bytes < BATCH_BYTES && !isFinished(); ) {
@@ -132,7 +133,7 @@ final class Operation {
             throw e;
         }
         transfer.commit();
-        done = done + staged;
+        done.addAndGet(staged);
     }
 
     /** A purge reads no bodies. Returns 1, or 0 if nothing was staged. */
@@ -177,7 +178,7 @@ final class Operation {
         if (refusal != null) {
             throw new BrokerException(
                     BrokerException.Reason.NO_SPACE,
-                    "Stopped after " + done + " copies to " + refusal.destination() + ": " + refusal.reason());
+                    "Stopped after " + done.get() + " copies to " + refusal.destination() + ": " + refusal.reason());
         }
     }
 }

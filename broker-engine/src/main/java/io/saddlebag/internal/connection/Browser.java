@@ -14,6 +14,7 @@ import io.saddlebag.internal.queue.Position;
 import io.saddlebag.internal.selector.Selector;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.NoSuchElementException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,7 @@ final class Browser implements Iterator<Client.Browsed> {
     @Override
     public Client.Browsed next() {
         if (!hasNext()) {
-            throw new java.util.NoSuchElementException();
+            throw new NoSuchElementException();
         }
         Client.Browsed found = requireNonNull(next);
         next = null;

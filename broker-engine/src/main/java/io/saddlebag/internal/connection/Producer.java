@@ -108,6 +108,7 @@ final class Producer implements Sender {
         return engine.intake().route(checked);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The outer future is the admission, and the inner one the commit.
     private CompletableFuture<Void> admit(Envelope message, @Nullable LocalTransaction transaction) {
         try {
             Intake.Checked checked = check(message);

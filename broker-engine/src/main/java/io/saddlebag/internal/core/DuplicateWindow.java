@@ -8,6 +8,7 @@ import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class DuplicateWindow {
         if (value == null || capacity == 0) {
             return null;
         }
-        String id = value instanceof byte[] bytes ? java.util.HexFormat.of().formatHex(bytes) : value.toString();
+        String id = value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString();
         if (id.length() > MAX_ID_LENGTH) {
             throw new BrokerException(
                     BrokerException.Reason.INVALID_MESSAGE,
@@ -85,7 +86,7 @@ final class DuplicateWindow {
             CompletableFuture<Void> first = id == null ? null : seen.putIfAbsent(id, outcome);
             if (first != null) {
                 repeats.add(checked);
-                if (!first.isDone() && !first.equals(outcome)) {
+                if (!first.isDone() && first != outcome) {
                     transfer.after(first); // A repeat is confirmed only once the original is safe.
                 }
                 continue;

@@ -12,6 +12,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one run of a broker, and their start and end. A restart makes a new engine. */
@@ -58,7 +59,7 @@ public final class Engine {
     }
 
     /** Opens the stores and rebuilds what they hold. If this throws, nothing is left open. */
-    public void open(Scheduling scheduling, java.util.function.Consumer<BrokerException> onOwnershipLost) {
+    public void open(Scheduling scheduling, Consumer<BrokerException> onOwnershipLost) {
         intake.scheduleWith(scheduling);
         storage.open(new Restoration(this, scheduling), new Store.Listener() {
             @Override

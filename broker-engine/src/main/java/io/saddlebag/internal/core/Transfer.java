@@ -180,8 +180,8 @@ public final class Transfer {
      */
     public CompletableFuture<Void> commitAsync(CompletableFuture<Void> earlier) {
         if (precondition != null) {
-            return earlier.handle((done, failure) -> done)
-                    .thenCombine(precondition.handle((done, failure) -> done), (a, b) -> a)
+            return CompletableFuture.allOf(earlier, precondition)
+                    .exceptionally(failure -> null)
                     .thenRunAsync(this::commit, engine.workers());
         }
         try {
@@ -197,10 +197,7 @@ public final class Transfer {
             apply();
             return DONE;
         }
-        return earlier.handle((done, failure) -> {
-            apply();
-            return done;
-        });
+        return earlier.exceptionally(failure -> null).thenRun(this::apply);
     }
 
     private CompletableFuture<Void> submit() {

@@ -50,7 +50,7 @@ public final class BrokerHost {
     private volatile BrokerState state = BrokerState.STOPPED;
     private volatile @Nullable Run run;
 
-    @GuardedBy("lifecycle")
+    /** Started and stopped under {@link #lifecycle}. */
     private final Monitors monitors = new Monitors(this);
 
     @GuardedBy("lifecycle")

@@ -30,6 +30,31 @@ public final class BrokerLease implements AutoCloseable {
         @GuardedBy("this")
         @Nullable
         BrokerHost created;
+
+        synchronized BrokerHost lease(VmUrl url) {
+            BrokerHost host = BrokerNames.find(url.name());
+            if (host != null) {
+                url.checkCompatible(host.settings());
+            } else if (url.create()) {
+                host = new BrokerHost(url.settings());
+                host.start();
+                created = host;
+            } else {
+                throw new BrokerException(
+                        BrokerException.Reason.UNAVAILABLE,
+                        "No broker named " + url.name() + " is running in this JVM, and the URL says create=false");
+            }
+            leases++;
+            return host;
+        }
+
+        synchronized void release() {
+            BrokerHost ending = created;
+            if (--leases == 0 && ending != null) {
+                created = null;
+                ending.stop();
+            }
+        }
     }
 
     private BrokerLease(BrokerHost host, @Nullable VmUrl url, @Nullable Tenancy tenancy) {
@@ -52,11 +77,7 @@ public final class BrokerLease implements AutoCloseable {
             return used;
         });
         try {
-            synchronized (tenancy) {
-                BrokerHost host = joinOrCreate(url, tenancy);
-                tenancy.leases++;
-                return new BrokerLease(host, url, tenancy);
-            }
+            return new BrokerLease(tenancy.lease(url), url, tenancy);
         } catch (RuntimeException | Error e) {
             leave(url.name());
             throw e;
@@ -78,24 +99,6 @@ public final class BrokerLease implements AutoCloseable {
         }
     }
 
-    @GuardedBy("tenancy")
-    private static BrokerHost joinOrCreate(VmUrl url, Tenancy tenancy) {
-        BrokerHost host = BrokerNames.find(url.name());
-        if (host != null) {
-            url.checkCompatible(host.settings());
-            return host;
-        }
-        if (!url.create()) {
-            throw new BrokerException(
-                    BrokerException.Reason.UNAVAILABLE,
-                    "No broker named " + url.name() + " is running in this JVM, and the URL says create=false");
-        }
-        host = new BrokerHost(url.settings());
-        host.start();
-        tenancy.created = host;
-        return host;
-    }
-
     /** The broker. If it has stopped and another has started under its name, a URL now means that one. */
     public BrokerHost host() {
         if (url != null && host.state() == BrokerState.STOPPED) {
@@ -114,13 +117,7 @@ public final class BrokerLease implements AutoCloseable {
             return;
         }
         try {
-            synchronized (tenancy) {
-                if (--tenancy.leases == 0 && tenancy.created != null) {
-                    BrokerHost created = tenancy.created;
-                    tenancy.created = null;
-                    created.stop();
-                }
-            }
+            tenancy.release();
         } finally {
             leave(url.name());
         }

@@ -35,7 +35,7 @@ final class Extensions {
     }
 
     void stop(Extension.Feature feature) {
-        for (Extension extension : running) {
+        for (Extension extension : List.copyOf(running)) {
             if (extension.feature() == feature) {
                 running.remove(extension);
                 BrokerHost.quietly("stop " + feature.description, extension::stop);

@@ -182,14 +182,13 @@ public final class MessageQueue {
         synchronized (this) {
             long now = timer.now();
             for (Return back : returns) {
-                Taker taker = back.claim().taker;
-                boolean blocks = back.blocking() && taker != null;
-                long due = back.due() <= now || (blocks && taker.closed) ? 0 : back.due();
+                Taker blocked = back.blocking() ? back.claim().taker : null;
+                long due = back.due() <= now || (blocked != null && blocked.closed) ? 0 : back.due();
                 Entry entry = back.claim().entry().with(back.deliveries(), due);
                 unlink(back.claim());
                 place(entry, now);
-                if (blocks && due != 0) {
-                    block(requireNonNull(taker), entry, now);
+                if (blocked != null && due != 0) {
+                    block(blocked, entry, now);
                 }
             }
         }

@@ -4,6 +4,7 @@ import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.core.Scheduling;
 import io.saddlebag.internal.message.PropertyMap;
 import io.saddlebag.internal.time.Timer;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -136,7 +137,7 @@ record Schedule(
         }
         try {
             return ZoneId.of(id.strip());
-        } catch (java.time.DateTimeException e) {
+        } catch (DateTimeException e) {
             throw invalid(TIME_ZONE, id, "it must name a time zone, such as Europe/Oslo");
         }
     }

@@ -24,6 +24,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -255,9 +257,9 @@ class DispatchTest {
         AtomicInteger deliveries = new AtomicInteger();
         Client client = rig.client();
         ExecutorService threads = Executors.newCachedThreadPool();
-        List<java.util.concurrent.Future<?>> work = new ArrayList<>();
+        List<Future<?>> work = new ArrayList<>();
         for (String selector : List.of("odd", "odd", "NOT odd", "")) {
-            java.util.concurrent.Semaphore woken = new java.util.concurrent.Semaphore(0);
+            Semaphore woken = new Semaphore(0);
             Address from = selector.isEmpty() ? queue("*") : Q;
             Receiver receiver = client.receiver(
                     ReceiverOptions.from(from).selector(selector).build(), () -> {
