@@ -1,8 +1,8 @@
 package io.saddlebag.internal.monitor;
 
+import static io.saddlebag.internal.monitor.MonitoredBroker.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.saddlebag.admin.BrokerException;
@@ -101,7 +101,7 @@ class AdvisoriesTest {
         expireOne("unheard");
         expireOne("forwarded");
 
-        await().ignoreExceptions().until(() -> broker.size("expiries") == 1);
+        patiently().ignoreExceptions().until(() -> broker.size("expiries") == 1);
         assertThat(broker.admin.destination(Address.topic("ActiveMQ.Advisory.Expired.Queue.unheard")))
                 .isEmpty();
     }

@@ -1,7 +1,7 @@
 package io.saddlebag.internal.monitor;
 
+import static io.saddlebag.internal.monitor.MonitoredBroker.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -50,15 +50,15 @@ class BrokerMetricsTest {
             metrics.bindTo(registry);
 
             monitored.send("later", "one");
-            await().until(() -> has("saddlebag.destination.messages"));
+            patiently().until(() -> has("saddlebag.destination.messages"));
             monitored.admin.removeDestination(Address.queue("later"));
-            await().until(() -> !has("saddlebag.destination.messages"));
+            patiently().until(() -> !has("saddlebag.destination.messages"));
 
             monitored.host.stop();
-            await().until(() -> !has("saddlebag.queues"));
+            patiently().until(() -> !has("saddlebag.queues"));
             assertThat(registry.get("saddlebag.active").gauge().value()).isZero();
             monitored.host.start();
-            await().until(() -> has("saddlebag.queues"));
+            patiently().until(() -> has("saddlebag.queues"));
         }
         assertThat(registry.getMeters()).isEmpty();
     }

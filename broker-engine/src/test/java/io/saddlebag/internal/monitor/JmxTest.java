@@ -1,16 +1,19 @@
 package io.saddlebag.internal.monitor;
 
+import static io.saddlebag.internal.monitor.MonitoredBroker.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.saddlebag.Broker;
 import io.saddlebag.admin.BrokerState;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.config.Address;
 import jakarta.jms.JMSContext;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,7 @@ import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.TabularData;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JmxTest {
     private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
@@ -70,8 +74,10 @@ class JmxTest {
         broker.admin.createDurableSubscription("app", "offline", Address.topic("prices"), null);
         try (JMSContext jms = broker.jms()) {
             jms.createConsumer(jms.createTemporaryQueue());
-            await().until(() ->
-                    server.queryNames(name(",endpoint=Consumer,*"), null).size() == 2);
+            patiently()
+                    .until(() -> server.queryNames(name(",endpoint=Consumer,*"), null)
+                                    .size()
+                            == 2);
 
             for (ObjectName bean : server.queryNames(name(",*"), null)) {
                 MBeanAttributeInfo[] attributes = server.getMBeanInfo(bean).getAttributes();
@@ -89,8 +95,9 @@ class JmxTest {
                 }
             }
         }
-        await().until(() ->
-                server.queryNames(name(",destinationType=TempQueue,*"), null).isEmpty());
+        patiently()
+                .until(() -> server.queryNames(name(",destinationType=TempQueue,*"), null)
+                        .isEmpty());
     }
 
     @Test
@@ -208,6 +215,30 @@ class JmxTest {
         invoke(name(""), "stop");
         assertThat(broker.host.state()).isEqualTo(BrokerState.STOPPED);
         assertThat(server.queryNames(name(",*"), null)).isEmpty();
+    }
+
+    @Test
+    void aStandbySaysSoAndGainsTheQueuesWhenItTakesOver(@TempDir Path directory) throws JMException {
+        ObjectName bean = new ObjectName("io.saddlebag:type=Broker,brokerName=jmx-standby");
+        try (Broker owner = Broker.builder()
+                        .name("jmx-owner")
+                        .dataDirectory(directory)
+                        .start();
+                Broker standby = Broker.builder()
+                        .name("jmx-standby")
+                        .dataDirectory(directory)
+                        .configure(settings ->
+                                settings.useJmx(true).standby(true).lockAcquireSleepInterval(Duration.ofMillis(20)))
+                        .start()) {
+            owner.admin().send(Address.queue("orders"), NewMessage.text("one"));
+            assertThat(server.getAttribute(bean, "Slave")).isEqualTo(true);
+
+            owner.close();
+
+            patiently().until(() -> standby.state() == BrokerState.ACTIVE);
+            assertThat(server.getAttribute(((ObjectName[]) server.getAttribute(bean, "Queues"))[0], "QueueSize"))
+                    .isEqualTo(1L);
+        }
     }
 
     private String schedule(long delay) {

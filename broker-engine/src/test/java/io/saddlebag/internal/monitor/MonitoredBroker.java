@@ -15,9 +15,11 @@ import io.saddlebag.internal.client.ReceiverOptions;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.time.SteppedTimer;
 import jakarta.jms.JMSContext;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.awaitility.core.ConditionFactory;
 
 /** A broker in memory, on a stepped clock, with a name of its own. */
 final class MonitoredBroker implements AutoCloseable {
@@ -42,6 +44,10 @@ final class MonitoredBroker implements AutoCloseable {
         broker = Broker.find(host.name()).orElseThrow();
     }
 
+    static ConditionFactory patiently() {
+        return await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofSeconds(45));
+    }
+
     @CanIgnoreReturnValue
     String send(String destination, String text) {
         return admin.send(Address.parse(destination), NewMessage.text(text));
@@ -58,9 +64,10 @@ final class MonitoredBroker implements AutoCloseable {
                     client.receiver(ReceiverOptions.from(Address.queue(queue)).build(), () -> false);
             client.reject(receiver.poll(false), Failure.of(new IllegalStateException("no stock"), null));
         }
-        await().until(() -> admin.destination(Address.queue("DLQ." + queue))
-                .filter(d -> d.counters().queueSize() > 0)
-                .isPresent());
+        patiently()
+                .until(() -> admin.destination(Address.queue("DLQ." + queue))
+                        .filter(d -> d.counters().queueSize() > 0)
+                        .isPresent());
     }
 
     JMSContext jms() {

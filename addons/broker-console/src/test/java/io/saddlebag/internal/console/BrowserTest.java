@@ -1,0 +1,281 @@
+package io.saddlebag.internal.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saddlebag.admin.NewMessage;
+import io.saddlebag.config.Address;
+import jakarta.jms.JMSContext;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** The console as an operator uses it, in Chromium. */
+class BrowserTest {
+    private static final String ROWS = ".messages tbody tr";
+    private static Browser browser;
+
+    private Rig rig = new Rig();
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = Browser.start();
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        browser.open("about:blank");
+        rig.close();
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void everyPageShowsAShopInTrouble(@TempDir Path directory) throws IOException {
+        replaceRig(new Rig(settings -> Shop.configure(settings, directory), true));
+        try (JMSContext application = rig.broker().connectionFactory().createContext()) {
+            Shop.trade(rig, application);
+            logIn();
+
+            browser.sees(".troubles", "orders: oldest message 14 min, no consumers", "DLQ.payments: 5 dead letters");
+            browser.awaitCount(".chart path.line", 4);
+            browser.sees("#page", "Memory", "Store", "Temp store", "Heap", "Deepest queues");
+            screenshots("overview");
+            visit("Queues", "EXPIRE.10S.NONPERSIST");
+            browser.press("#page", "EXPIRE.10S.NONPERSIST");
+            browser.sees(".messages", "non-persistent");
+            browser.awaitCount(".chart path.line", 4);
+            screenshots("queue");
+            visit("Topics", "prices");
+            visit("Subscriptions", "price-history", "offline");
+            visit("Connections", "shop-application", "payments");
+            visit("Schedules", "0 2 * * *", "reports");
+            visit("Storage", ".log", "orders");
+            visit("Dead letters", "Gateway timed out", "Card declined", "take-payments");
+            browser.press(".group", "Open the first");
+            browser.sees("dialog", "Trace id", "00-4bf92f35", "at io.saddlebag", "\"currency\": \"EUR\"");
+            screenshots("dead-letter");
+        }
+    }
+
+    @Test
+    void deadLettersAreReissuedByGroupAndDeletedOnlyAfterAQuestion() {
+        rig.fill("orders", 31);
+        rig.fail("orders", 30, new IllegalStateException("no stock"));
+        rig.fail("orders", 1, new IOException("refused"));
+        logIn();
+        browser.press("nav", "Dead letters");
+
+        browser.press(".group", "Reissue");
+        browser.fill("dialog [name=rate]", "10", Keys.ENTER);
+        browser.sees(".job", "Reissuing from DLQ.orders at 10/s");
+        Browser.eventually(() -> {
+            rig.clock.advance(Duration.ofSeconds(1));
+            assertThat(rig.size("orders")).isEqualTo(30);
+        });
+        rig.clock.advance(Duration.ofSeconds(1));
+        browser.awaitCount(".group", 1);
+
+        browser.press(".group", "Delete");
+        browser.sees("dialog", "Delete 1 dead letter?");
+        browser.type(Keys.ENTER);
+        browser.awaitCount("dialog", 0);
+        assertThat(rig.size("DLQ.orders")).as("Enter alone chooses Cancel").isEqualTo(1);
+        browser.press(".group", "Delete");
+        browser.press("dialog", "Delete");
+        browser.sees("#page", "No dead letters.");
+    }
+
+    @Test
+    void aDeepQueueIsPagedSelectedAndActedOn() {
+        rig.fill("deep", 5000);
+        logIn();
+        openQueue("deep");
+
+        browser.sees(".messages", "Messages 1 to 50; more follow");
+        browser.press(".messages", "Next");
+        browser.sees(".messages", "Messages 51 to 100", "message 99");
+        browser.fill(".messages input[type=search]", "n >", Keys.ENTER);
+        browser.sees(".messages .problem", "n >");
+        browser.fill(".messages input[type=search]", "n >= 4997", Keys.ENTER);
+        browser.awaitCount(ROWS, 3);
+        browser.click(ROWS + ":last-child input");
+        browser.press(".bulk", "Move");
+        browser.fill("dialog [name=to]", "aside", Keys.ENTER);
+
+        browser.awaitCount(ROWS, 2);
+        assertThat(rig.admin.queue("aside").browse(null, null, 9).items())
+                .singleElement()
+                .satisfies(moved -> assertThat(moved.body()).contains("message 4999"));
+    }
+
+    @Test
+    void aSubscriptionIsBrowsedAndRemovedAndAScheduleCancelled() {
+        rig.admin.createDurableSubscription("app", "audit", Address.topic("prices"), null);
+        rig.send("topic://prices", "kept for later");
+        rig.admin.send(Address.queue("later"), NewMessage.text("job").property("AMQ_SCHEDULED_DELAY", 60_000));
+        logIn();
+
+        browser.press("nav", "Topics");
+        browser.press("#page", "prices");
+        browser.press("#page", "audit");
+        browser.sees(".messages", "kept for later");
+        browser.press("nav", "Subscriptions");
+        browser.press("tbody", "Remove");
+        browser.press("dialog", "Remove");
+        browser.sees("#page", "No subscriptions.");
+        browser.press("nav", "Schedules");
+        browser.press("tbody", "Cancel");
+        browser.press("dialog", "Delete");
+        browser.sees("#page", "Nothing is scheduled.");
+    }
+
+    @Test
+    void markupIsShownAsText() {
+        String markup = "<img class=planted src=x><b class=planted>bold</b>";
+        rig.admin.send(
+                Address.queue(markup),
+                NewMessage.text(markup).correlationId(markup).type(markup).property(markup, markup));
+        rig.fail(markup, 1, new IllegalStateException(markup));
+        logIn();
+
+        browser.sees(".troubles", "DLQ." + markup);
+        assertThat(browser.count(".planted")).isZero();
+        browser.click(".troubles a");
+        browser.sees(".group", markup);
+        browser.click(ROWS + " button");
+        for (String part : List.of("pre.body", "dialog pre.trace", ".properties", "dialog > .facts")) {
+            browser.sees(part, markup);
+        }
+        assertThat(browser.count(".planted")).isZero();
+    }
+
+    @Test
+    void bodiesAreShownAsJsonTextOrHexAndAnObjectIsNeverOpened() {
+        rig.send("bodies", "{\"id\":12345678901234567890,\"tags\":[],\"note\":\"a, b: {c}\"}");
+        rig.send("bodies", "x".repeat(100_000));
+        try (JMSContext jms = rig.broker().connectionFactory().createContext()) {
+            jms.createProducer().send(jms.createQueue("bodies"), new Telltale());
+        }
+        logIn();
+        openQueue("bodies");
+
+        browser.click(ROWS + ":nth-child(1) button");
+        browser.sees("pre.body", "{\n  \"id\": 12345678901234567890,\n  \"tags\": [],\n  \"note\": \"a, b: {c}\"\n}");
+        browser.press("dialog", "Hex");
+        browser.sees("pre.body", "00000000  7b 22 69 64");
+        browser.type(Keys.ESCAPE);
+        browser.click(ROWS + ":nth-child(2) button");
+        browser.sees("dialog", "Shortened: this is only the start of 97.7 KiB");
+        browser.type(Keys.ESCAPE);
+        browser.click(ROWS + ":nth-child(3) button");
+        browser.sees("dialog", "serialized Java object", "ac ed 00 05");
+        assertThat(Telltale.opened).isFalse();
+    }
+
+    @Test
+    void tenThousandQueuesAreSearchedFromTheKeyboardWithoutALogin() {
+        IntStream.range(0, 10_000).forEach(i -> rig.admin.createDestination(Address.queue("tenant." + i)));
+        rig.send("tenant.4242", "secret");
+
+        browser.open(rig.console.address().resolve("queues.jsp"));
+        browser.sees(".pager", "1 to 50 of 10,000");
+        browser.type("/", "4242");
+        browser.awaitCount("tbody tr", 1);
+        for (int tabs = 0;
+                tabs < 20 && !"tenant.4242".equals(browser.script("return document.activeElement.textContent"));
+                tabs++) {
+            browser.type(Keys.TAB);
+        }
+        rig.send("tenant.4242", "a refresh keeps the focus");
+        browser.sees("tbody td:nth-child(2)", "2");
+        browser.type(Keys.ENTER);
+
+        browser.sees(".messages", "Message contents need a login.");
+    }
+
+    @Test
+    void beyondLoopbackAUserLogsInSendsAndSeesTheBrokerStop() {
+        replaceRig(new Rig(settings -> {}, false));
+        browser.open(rig.console.address().resolve("#token=from-an-earlier-start"));
+        browser.sees("#toasts", "The token is wrong");
+        browser.press("#page", "Log in");
+        browser.type("olga", Keys.TAB, "wrong", Keys.ENTER);
+        browser.sees("dialog", "The user or password is wrong");
+        browser.fill("dialog [name=password]", "pass:wörd", Keys.ENTER);
+        browser.sees(".troubles", "All is well");
+
+        browser.press("nav", "Queues");
+        browser.press("#page", "New queue");
+        browser.type("orders", Keys.ENTER);
+        browser.press("#page", "orders");
+        browser.press("#page", "Send");
+        browser.type("hello", Keys.TAB, "region = EU");
+        browser.press("dialog", "Send");
+        browser.sees(".messages", "hello");
+        assertThat(rig.admin.queue("orders").browse("region = 'EU'", null, 9).items())
+                .hasSize(1);
+
+        rig.host.stop();
+        browser.sees("#banner", "The broker is not running.");
+        browser.press("#account", "Log out");
+        browser.sees("#page", "This console needs a login.");
+    }
+
+    private void replaceRig(Rig other) {
+        rig.close();
+        rig = other;
+    }
+
+    private void logIn() {
+        browser.open(rig.console.tokenLink());
+        browser.sees("#account", "Log out");
+        assertThat(browser.address()).doesNotContain(rig.console.token());
+    }
+
+    private void openQueue(String name) {
+        browser.open(rig.console.address() + "#/destination?destination=" + name);
+    }
+
+    private static void visit(String section, String... texts) throws IOException {
+        browser.press("nav", section);
+        browser.sees("h1", section);
+        browser.sees("#page", texts);
+        screenshots(section.toLowerCase(Locale.ROOT).replace(' ', '-'));
+    }
+
+    /** With {@code -Dscreenshots}, saves the page in both themes under {@code target/screenshots}. */
+    private static void screenshots(String name) throws IOException {
+        for (String theme : Boolean.getBoolean("screenshots") ? List.of("dark", "light") : List.<String>of()) {
+            browser.script("document.documentElement.dataset.theme = '" + theme + "'");
+            browser.screenshot(name + "-" + theme);
+        }
+    }
+
+    /** Notes when it is deserialized. */
+    private static final class Telltale implements Serializable {
+        private static final long serialVersionUID = 1;
+        static volatile boolean opened;
+
+        private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+            in.defaultReadObject();
+            opened = true;
+        }
+    }
+}
