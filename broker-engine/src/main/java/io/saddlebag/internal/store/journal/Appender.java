@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +50,10 @@ final class Appender {
     private final Set<Journal> openTails = new LinkedHashSet<>();
 
     private final Set<Journal> toRepair = new LinkedHashSet<>();
+    private boolean needsRepair;
 
     /** When each journal that syncs periodically is next to do so. */
-    private final Map<Journal, Long> syncsDue = new HashMap<>();
+    private final Map<Journal, Long> syncsDue = new ConcurrentHashMap<>();
 
     private long lastTransaction;
 
@@ -151,9 +152,12 @@ final class Appender {
 
     /** Takes the turn, and syncs the journals whose period is up. */
     void syncWhatIsDue() {
+        if (syncsDue.isEmpty()) {
+            return;
+        }
         turn.lock();
         try {
-            for (Map.Entry<Journal, Long> due : Map.copyOf(syncsDue).entrySet()) {
+            for (Map.Entry<Journal, Long> due : syncsDue.entrySet()) {
                 long left = due.getValue() - System.nanoTime();
                 if (left > 0) {
                     writer.runWithin(left);
@@ -169,12 +173,25 @@ final class Appender {
         }
     }
 
+    /** Takes the turn, and tries again to erase what failed writes left. Returns whether writing can go on. */
+    boolean tryRepair() {
+        turn.lock();
+        try {
+            repair();
+            return true;
+        } catch (BrokerException stillFailing) {
+            return false;
+        } finally {
+            turn.unlock();
+        }
+    }
+
     /** Erases whatever failed writes left, or throws. The caller holds the turn. */
-    void repair() {
+    private void repair() {
         if (halted != null) {
             throw new BrokerException(halted.reason(), String.valueOf(halted.getMessage()), halted);
         }
-        if (toRepair.isEmpty()) {
+        if (!needsRepair) {
             return;
         }
         try {
@@ -190,6 +207,7 @@ final class Appender {
             throw new BrokerException(Reason.STORE_FAILED, "Nothing can be stored, since " + why, e);
         }
         toRepair.clear();
+        needsRepair = false;
         shop.space().setFailure(null);
     }
 
@@ -216,8 +234,8 @@ final class Appender {
     void askForCleaning(Journal journal) {
         if (!journal.awaitsCleaning) {
             long interval = nanos(journal.settings.cleanupInterval());
-            journal.awaitsCleaning = true;
             journal.cleaningDueNanos = System.nanoTime() + interval;
+            journal.awaitsCleaning = true;
             cleaner.runWithin(interval);
         }
     }
@@ -320,6 +338,7 @@ final class Appender {
 
     private BrokerException failed(Journal at, Set<Journal> touched, Throwable cause) {
         toRepair.addAll(touched);
+        needsRepair = true;
         BrokerException failure = describe(at.directory, cause);
         try {
             repair();

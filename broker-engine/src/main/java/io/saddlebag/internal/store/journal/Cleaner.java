@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Cleaner {
     private static final long RETRY_NANOS = 250_000_000;
 
+    /** Journals that fall due within this time of each other are cleaned in one round. */
+    private static final long GATHER_NANOS = 50_000_000;
+
     /** A full disk must have this much free again, besides the reserves, before messages are taken. */
     private static final long RESUME_BYTES = 2 << 20;
 
@@ -64,10 +67,13 @@ final class Cleaner {
         }
         space.cleaningStarts();
         boolean wasInTrouble = space.trouble() != null;
-        boolean allWell = true;
+        boolean writable = !wasInTrouble || appender.tryRepair();
+        boolean allWell = writable;
         boolean crowded = false;
         for (Journal journal : journals.all()) {
-            allWell &= worker.isStopped() || tend(journal, all);
+            if (writable && !worker.isStopped()) {
+                allWell &= tend(journal, isDue(journal) || all);
+            }
             crowded |= journal.contents.isCrowded();
         }
         space.setCrowded(crowded);
@@ -99,47 +105,36 @@ final class Cleaner {
         return all;
     }
 
-    private boolean tend(Journal journal, boolean regardless) {
-        boolean due = false;
-        boolean idle;
-        appender.turn.lock();
-        try {
-            due = isDue(journal) || regardless;
-            idle = !journal.writtenSinceCleaning;
-            if (due) {
-                journal.awaitsCleaning = false;
-                journal.writtenSinceCleaning = false;
-            }
-            appender.repair();
-        } catch (BrokerException e) {
-            return complain(journal, due, e);
-        } finally {
-            appender.turn.unlock();
+    /** Returns whether all went well. */
+    private boolean tend(Journal journal, boolean due) {
+        if (journal.contents.lastSegment() == null) {
+            return true;
         }
         try {
-            if (journal.contents.lastSegment() == null) {
-                return true;
-            }
             if (due || space.isTight() || space.isPressed()) {
                 free(journal, plan(journal));
             }
-            if (!due || !finishRound(journal, idle)) {
+            if (!due || !finishRound(journal)) {
                 journal.reserve.fit(journal.reserve.wantedFor(journal.contents));
             }
             return true;
         } catch (IOException e) {
-            return complain(journal, due, appender.describe(journal.directory, e));
+            complain(journal, appender.describe(journal.directory, e));
         } catch (BrokerException e) {
-            return complain(journal, due, e);
+            complain(journal, e);
         }
+        return false;
     }
 
     private boolean isDue(Journal journal) {
-        long left = journal.cleaningDueNanos - System.nanoTime();
-        if (journal.awaitsCleaning && left > 0) {
-            worker.runWithin(left);
+        if (!journal.awaitsCleaning) {
+            return false;
         }
-        return journal.awaitsCleaning && left <= 0;
+        long left = journal.cleaningDueNanos - System.nanoTime();
+        if (left > 0) {
+            worker.runWithin(Math.max(left, GATHER_NANOS));
+        }
+        return left <= 0;
     }
 
     private List<Segment> plan(Journal journal) {
@@ -176,19 +171,20 @@ final class Cleaner {
     }
 
     /** Returns whether the journal itself was deleted. */
-    private boolean finishRound(Journal journal, boolean idle) throws IOException {
+    private boolean finishRound(Journal journal) throws IOException {
         explainWhatIsKept(journal);
         appender.turn.lock();
         try {
             if (journals.deleteIfUnused(journal)) {
                 return true;
             }
-            if (journal.settings.journalDiskSyncStrategy() == SyncStrategy.NEVER || journal.tail.isVouchedFor()) {
-                return false;
-            }
-            if (idle && !journal.writtenSinceCleaning) {
+            boolean busy = journal.writtenSinceCleaning;
+            if (!busy && journal.settings.journalDiskSyncStrategy() != SyncStrategy.NEVER) {
                 appender.vouchFor(journal);
-            } else {
+            }
+            journal.writtenSinceCleaning = false;
+            journal.awaitsCleaning = false;
+            if (busy) {
                 appender.askForCleaning(journal);
             }
             return false;
@@ -238,18 +234,10 @@ final class Cleaner {
         }
     }
 
-    /** Returns false. */
-    private boolean complain(Journal journal, boolean wasDue, BrokerException failure) {
+    private void complain(Journal journal, BrokerException failure) {
         if (failure.reason() != Reason.NO_SPACE && !Objects.equals(lastComplaint, failure.getMessage())) {
             lastComplaint = failure.getMessage();
             Log.STORE.warn("Cannot clean the journal in {}, and will try again: {}", journal.directory, lastComplaint);
         }
-        appender.turn.lock();
-        try {
-            journal.awaitsCleaning |= wasDue;
-        } finally {
-            appender.turn.unlock();
-        }
-        return false;
     }
 }

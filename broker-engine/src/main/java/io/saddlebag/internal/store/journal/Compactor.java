@@ -111,7 +111,6 @@ final class Compactor {
     private void release(Journal journal, Segment segment) {
         appender.turn.lock();
         try {
-            appender.repair();
             Set<Contents.Restatement> restatements = journal.contents.restatements(segment);
             List<Encoded> records = new ArrayList<>();
             for (Contents.Restatement restatement : restatements) {

@@ -15,13 +15,13 @@ final class Journal {
     final Contents contents;
     final Reserve reserve;
 
-    /** Guarded by the {@link Appender}'s turn, as are the next three. */
+    /** Guarded by the {@link Appender}'s turn. The next three are changed only with it. */
     final Tail tail;
 
     /** Whether the cleaner is to look at it, at {@link #cleaningDueNanos}. */
-    boolean awaitsCleaning;
+    volatile boolean awaitsCleaning;
 
-    long cleaningDueNanos;
+    volatile long cleaningDueNanos;
     boolean writtenSinceCleaning;
 
     private final SegmentReaders readers;

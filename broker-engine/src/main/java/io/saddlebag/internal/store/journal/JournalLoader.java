@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Replays one journal's directory, verifying every record and changing nothing. */
 final class JournalLoader implements SegmentScanner.Replay {
+    private static final int MOST_LISTED = 100_000;
+
     final Path directory;
     final Contents contents = new Contents();
 
@@ -25,7 +27,7 @@ final class JournalLoader implements SegmentScanner.Replay {
     private @Nullable Segment last;
     private boolean torn;
     private boolean hasReserve;
-    private long sequence;
+    private LogRecord.Frame lastFrame = new LogRecord.Frame(0, 0, 0);
     private long lastTransaction;
 
     /** The number is that of the last transaction which the main journal has committed. */
@@ -47,6 +49,9 @@ final class JournalLoader implements SegmentScanner.Replay {
             load(numbers.get(i), i == numbers.size() - 1);
         }
         findMissing(new HashSet<>(numbers));
+        if (numbers.isEmpty() && hasReserve) {
+            findings.damage.add(new Damage(directory, 0, "all the journal's .log files are missing"));
+        }
         return this;
     }
 
@@ -70,8 +75,9 @@ final class JournalLoader implements SegmentScanner.Replay {
         if (last != null) {
             // The replay relied on deletions that a killed process may not have synced.
             disk.syncDirectory(directory);
+            resealIfJustRolled(shop.meter());
             try {
-                journal.tail.resume(last, sequence, torn);
+                journal.tail.resume(last, lastFrame, torn);
             } finally {
                 journal.tail.closeFile();
             }
@@ -85,7 +91,7 @@ final class JournalLoader implements SegmentScanner.Replay {
     @Override
     public void apply(LogRecord record, Place place) {
         if (record instanceof LogRecord.Frame frame) {
-            sequence = frame.sequence();
+            lastFrame = frame;
             return;
         }
         if (record instanceof LogRecord.Checkpoint checkpoint) {
@@ -111,6 +117,17 @@ final class JournalLoader implements SegmentScanner.Replay {
     public void torn(Segment segment, int offset, String what) {
         torn = true;
         findings.tornTails.add(new Damage(segment.path, offset, what));
+    }
+
+    /** A process that was killed while it changed segments may not have synced the seal. */
+    private void resealIfJustRolled(Meter meter) throws IOException {
+        List<Segment> segments = contents.segments();
+        Segment previous = segments.size() < 2 ? null : segments.get(segments.size() - 2);
+        if (previous != null && !previous.damaged && lastFrame.synced() == 0) {
+            try (Disk.Handle file = disk.openToWrite(previous.path)) {
+                Tail.seal(previous, file, meter);
+            }
+        }
     }
 
     private void load(long number, boolean isLast) throws IOException {
@@ -186,7 +203,9 @@ final class JournalLoader implements SegmentScanner.Replay {
         long newest = last == null ? 0 : last.number;
         for (int i = 0; i + 1 < neededSegments.length; i += 2) {
             long end = Math.min(newest, neededSegments[i] + neededSegments[i + 1]);
-            for (long number = Math.max(1, neededSegments[i]); number < end; number++) {
+            for (long number = Math.max(1, neededSegments[i]);
+                    number < end && findings.damage.size() < MOST_LISTED;
+                    number++) {
                 if (!present.contains(number)) {
                     findings.damage.add(missing(number));
                 }

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ final class Journals {
     private final Journal main;
     private final Map<String, Journal> others = new ConcurrentHashMap<>();
     private final Map<Long, Journal> homes = new ConcurrentHashMap<>();
+
+    /** The directories of journals that were given up, until their files are known to be gone. */
+    private final Set<Path> discarded = new HashSet<>();
 
     Journals(Workshop shop, Layout layout, Appender appender, Journal main) {
         this.shop = shop;
@@ -105,20 +110,10 @@ final class Journals {
         }
         String folder = folderOf(assigned.directory());
         Journal journal = others.get(folder);
-        if (journal != null || shop.space().fullDirectory() != null) {
-            return journal == null ? main : journal;
+        if (journal != null) {
+            return journal;
         }
-        journal = new Journal(shop, assigned.directory(), assigned.settings(), new Contents());
-        try {
-            appender.roll(journal);
-            appender.append(main, List.of(listing(journal)));
-        } catch (BrokerException e) {
-            discard(journal);
-            throw e;
-        }
-        others.put(folder, journal);
-        appender.askForCleaning(journal);
-        return journal;
+        return shop.space().fullDirectory() == null && appender.tryRepair() ? create(assigned) : main;
     }
 
     /** Deletes a journal that has no holders and is down to one segment. Returns whether it did. */
@@ -136,20 +131,55 @@ final class Journals {
         appender.append(main, List.of(delisting(folder)));
         others.remove(folder);
         discard(journal);
-        Disk disk = shop.disk();
-        disk.delete(SegmentFormat.path(journal.directory, last.number + 1));
-        disk.syncDirectory(journal.directory);
-        disk.delete(last.path);
-        disk.delete(journal.directory.resolve(Reserve.NAME));
-        disk.delete(journal.directory.resolve(Tail.NEXT));
-        disk.syncDirectory(journal.directory);
-        if (disk.list(journal.directory).isEmpty()) {
-            disk.delete(journal.directory);
+        erase(journal.directory);
+        if (shop.disk().list(journal.directory).isEmpty()) {
+            shop.disk().delete(journal.directory);
         }
         return true;
     }
 
+    private Journal create(Layout.Assignment assigned) {
+        Path directory = assigned.directory();
+        try {
+            if (!discarded.contains(directory)
+                    && !SegmentFormat.numbers(shop.disk().list(directory)).isEmpty()) {
+                Log.STORE.warn("{} has appeared since the start, and is left alone until the next", directory);
+                return main;
+            }
+            shop.disk().createDirectories(directory);
+            erase(directory);
+        } catch (IOException e) {
+            throw appender.describe(directory, e);
+        }
+        Journal journal = new Journal(shop, directory, assigned.settings(), new Contents());
+        try {
+            appender.roll(journal);
+            appender.append(main, List.of(listing(journal)));
+        } catch (BrokerException e) {
+            discard(journal);
+            throw e;
+        }
+        others.put(folderOf(directory), journal);
+        appender.askForCleaning(journal);
+        return journal;
+    }
+
+    /** The oldest segment goes last, since any of the other files without it would be taken for damage. */
+    private void erase(Path directory) throws IOException {
+        Disk disk = shop.disk();
+        disk.delete(directory.resolve(Reserve.NAME));
+        disk.delete(directory.resolve(Tail.NEXT));
+        disk.syncDirectory(directory);
+        List<Long> numbers = SegmentFormat.numbers(disk.list(directory));
+        for (int i = numbers.size() - 1; i >= 0; i--) {
+            disk.delete(SegmentFormat.path(directory, numbers.get(i)));
+            disk.syncDirectory(directory);
+        }
+        discarded.remove(directory);
+    }
+
     private void discard(Journal journal) {
+        discarded.add(journal.directory);
         appender.forget(journal);
         for (Segment segment : journal.contents.segments()) {
             shop.readers().retire(segment);

@@ -55,6 +55,9 @@ final class RecordCodec {
     private RecordCodec() {}
 
     static Encoded encode(Change.Add add) {
+        if (add.key() <= 0) {
+            throw new IllegalArgumentException("Its key is " + add.key() + ", but must be positive");
+        }
         long[] holders = distinctIds(add.holders());
         Summary summary = add.summary();
         Encoder out = beginMessage(add.key(), holders, add.message().size());
@@ -150,7 +153,7 @@ final class RecordCodec {
     static @Nullable LogRecord decode(byte[] bytes, int at, int length) {
         Decoder in = new Decoder(bytes, at + HEADER_BYTES, at + length);
         return switch (in.int8()) {
-            case MESSAGE -> new LogRecord.Message(in.number(), readNumbers(in), readSummary(in));
+            case MESSAGE -> readMessage(in);
             case REMOVE -> new LogRecord.Remove(in.number(), in.number());
             case FRAME -> new LogRecord.Frame(in.int64(), in.int32(), in.int32());
             case CHECKPOINT -> new LogRecord.Checkpoint(readNumbers(in), in.number(), in.number());
@@ -212,6 +215,19 @@ final class RecordCodec {
             fields.skipField();
         }
         return null;
+    }
+
+    private static LogRecord readMessage(Decoder in) {
+        long key = in.number();
+        long[] holders = readNumbers(in);
+        boolean valid = key > 0 && holders.length > 0;
+        for (int i = 1; i < holders.length; i++) {
+            valid &= holders[i - 1] < holders[i];
+        }
+        if (!valid) {
+            throw Decoder.malformed("a message's key or holders are not valid");
+        }
+        return new LogRecord.Message(key, holders, readSummary(in));
     }
 
     private static Summary readSummary(Decoder in) {

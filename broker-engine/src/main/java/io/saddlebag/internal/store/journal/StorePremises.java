@@ -24,12 +24,12 @@ final class StorePremises implements Premises {
         List<String> names = LocalDisk.namesIn(directory);
         List<Long> segments = SegmentFormat.numbers(names);
         refuseKahaDb(directory, segments.isEmpty());
-        if (segments.isEmpty()) {
+        if (!segments.isEmpty()) {
+            refuseNewerFormat(directory, segments.get(segments.size() - 1));
+        } else if (locks.isEmpty()) {
             for (Path neighbour : neighbours) {
                 refuseKahaDb(neighbour, false);
             }
-        } else {
-            refuseNewerFormat(directory, segments.get(segments.size() - 1));
         }
         if (names.isEmpty() && !directory.toFile().mkdirs()) {
             Files.createDirectories(directory);

@@ -62,19 +62,28 @@ final class Tail {
         this.reserve = reserve;
     }
 
-    /** Goes on from a replay. What it found may have been only in the system's cache, so it is synced. */
-    void resume(Segment last, long lastSequence, boolean torn) throws IOException {
+    /** Goes on from a replay. What it found may have been only in the system's cache, so it is made durable. */
+    void resume(Segment last, LogRecord.Frame lastFrame, boolean torn) throws IOException {
         active = last;
-        sequence = lastSequence;
+        sequence = lastFrame.sequence();
         end = last.length;
         salvaging = last.damaged;
         if (torn && !salvaging) {
             file().truncate(end);
         }
         allocated = file().length();
+        synced = Math.max(0, Math.min(lastFrame.synced(), end));
+        rewriteUnsynced();
         shop.meter().sync(file());
         synced = end;
-        vouched = false;
+        vouched = lastFrame.length() == 0 && !salvaging;
+    }
+
+    static void seal(Segment segment, Disk.Handle file, Meter meter) throws IOException {
+        byte[] seal = SegmentFormat.seal(segment.salt, segment.length);
+        file.write(SegmentFormat.SEAL_AT, seal, 0, seal.length);
+        file.truncate(segment.length);
+        meter.sync(file);
     }
 
     @Nullable
@@ -223,10 +232,7 @@ final class Tail {
 
     private void changeTo(Segment next) throws IOException {
         if (active != null && !salvaging) {
-            byte[] seal = SegmentFormat.seal(active.salt, end);
-            file().write(SegmentFormat.SEAL_AT, seal, 0, seal.length);
-            file().truncate(end);
-            shop.meter().sync(file());
+            seal(active, file(), shop.meter());
         }
         closeFile();
         Disk.Handle opened = shop.disk().openToWrite(next.path);

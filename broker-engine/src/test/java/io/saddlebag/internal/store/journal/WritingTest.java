@@ -1,0 +1,123 @@
+package io.saddlebag.internal.store.journal;
+
+import static io.saddlebag.internal.store.Changes.add;
+import static io.saddlebag.internal.store.Changes.body;
+import static io.saddlebag.internal.store.Changes.bodyOf;
+import static io.saddlebag.internal.store.Changes.declare;
+import static io.saddlebag.internal.store.Changes.remove;
+import static io.saddlebag.internal.store.StoreContract.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.saddlebag.config.JournalSettings;
+import io.saddlebag.config.JournalSettings.SyncStrategy;
+import io.saddlebag.internal.store.Recovered;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What a write costs, counted in operations rather than time. */
+class WritingTest extends OnFiles {
+    private static final JournalSettings USUAL =
+            JournalSettings.builder().cleanupInterval(Duration.ofDays(1)).build();
+
+    private final SimulatedDisk disk = new SimulatedDisk(1);
+
+    @Test
+    void aLoneCommitIsOneWriteAndOneSyncOnTheCallersThread() {
+        openSimulated(USUAL);
+        int steps = disk.steps;
+        int syncs = disk.syncs;
+        long size = disk.usedBytes();
+        for (long key = 10; key < 30; key++) {
+            store.defer(List.of(remove(A, key - 1)));
+            commit(add(key, A));
+        }
+        assertThat(disk.syncs - syncs).isEqualTo(20);
+        assertThat(disk.steps - steps).isEqualTo(40);
+        assertThat(disk.usedBytes()).as("all went into space written ahead").isEqualTo(size);
+    }
+
+    @Test
+    void committersThatArriveDuringAWriteShareTheNextSync() throws InterruptedException {
+        openSimulated(USUAL);
+        int syncs = disk.syncs;
+        List<Thread> committers = LongStream.range(10, 26)
+                .mapToObj(key -> new Thread(() -> commit(add(key, A))))
+                .toList();
+        synchronized (disk) {
+            committers.forEach(Thread::start);
+            eventually()
+                    .until(() -> committers.stream()
+                                    .filter(thread -> LockSupport.getBlocker(thread) instanceof CommitQueue)
+                                    .count()
+                            == 15);
+        }
+        for (Thread committer : committers) {
+            committer.join();
+        }
+        assertThat(disk.syncs - syncs).isBetween(1, 2);
+        assertThat(keys(10, 25)).allMatch(key -> store.read(A, key) != null);
+    }
+
+    @Test
+    void aBacklogIsReadAhead() {
+        openSimulated(USUAL);
+        store.commit(keys(10, 1009).stream().map(key -> add(key, 1000, A)).toList());
+        keys(10, 1009).forEach(key -> assertThat(bodyOf(store.read(A, key))).isEqualTo(body(key, 1000)));
+        assertThat(disk.reads).isLessThan(25);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PERIODIC", "NEVER"})
+    void theOtherStrategiesConfirmWithoutASync(SyncStrategy strategy) {
+        openSimulated(USUAL.toBuilder().journalDiskSyncStrategy(strategy).build());
+        int syncs = disk.syncs;
+        commit(add(10, A));
+        assertThat(disk.syncs).isEqualTo(syncs);
+    }
+
+    @Test
+    void aPeriodicJournalSyncsByItself() {
+        open(USUAL.toBuilder()
+                .journalDiskSyncStrategy(SyncStrategy.PERIODIC)
+                .journalDiskSyncInterval(Duration.ofMillis(10))
+                .build());
+        commit(declare(A));
+        for (long key = 10; key < 13; key++) {
+            long syncs = store.figures().syncs();
+            commit(add(key, A));
+            eventually().until(() -> store.figures().syncs() > syncs);
+        }
+    }
+
+    @Test
+    void aMessageLargerThanASegmentIsStoredAndItsSpaceComesBack() {
+        JournalSettings small =
+                Settings.segmentsOf(4096).cleanupInterval(Duration.ofMillis(5)).build();
+        open(small);
+        commit(declare(A), add(10, 1 << 20, A));
+        open(small);
+        assertThat(bodyOf(store.read(A, 10))).isEqualTo(body(10, 1 << 20));
+        commit(remove(A, 10));
+        eventually().until(() -> bytesOnDisk() <= 3 * 4096 + 16_384);
+    }
+
+    @Test
+    void aBatchThatCannotBeEncodedFailsAlone() {
+        openSimulated(USUAL);
+        assertThatThrownBy(() -> commit(add(10, A), add(-1, A))).hasMessageContaining("must be positive");
+        commit(add(11, A));
+        assertThat(store.read(A, 10)).isNull();
+    }
+
+    private void openSimulated(JournalSettings settings) {
+        store = disk.store(settings, Long.MAX_VALUE);
+        Recovered.open(store);
+        commit(declare(A));
+    }
+}
