@@ -13,6 +13,10 @@
   <name>Saddlebag engine</name>
   <description>The broker, its stores and its Jakarta Messaging provider.</description>
 
+  <properties>
+    <module.name>io.saddlebag</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>jakarta.jms</groupId>
@@ -110,4 +114,15 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,6 +14,7 @@
   <description>The broker: component, its route library and the Spring XML namespace.</description>
 
   <properties>
+    <module.name>io.saddlebag.camel</module.name>
     <spring-boot.version>4.1.3</spring-boot.version>
   </properties>
 
@@ -25,6 +26,10 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
@@ -46,11 +51,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.camel</groupId>
-      <artifactId>camel-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -186,6 +186,12 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

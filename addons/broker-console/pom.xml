@@ -14,6 +14,10 @@
   <name>Saddlebag console</name>
   <description>The web console, its HTTP API and the Prometheus page.</description>
 
+  <properties>
+    <module.name>io.saddlebag.console</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.saddlebag</groupId>
@@ -53,4 +57,15 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

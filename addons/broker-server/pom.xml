@@ -14,6 +14,10 @@
   <name>Saddlebag server</name>
   <description>OpenWire, AMQP, STOMP and MQTT listeners, and the standalone server.</description>
 
+  <properties>
+    <module.name>io.saddlebag.server</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -239,6 +243,19 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The module is used through settings and its command line, so the entry point is all there is to show. -->
+          <excludePackageNames combine.self="override"/>
+          <sourceFileIncludes>
+            <sourceFileInclude>**/cli/Main.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>

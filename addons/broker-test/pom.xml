@@ -15,6 +15,7 @@
   <description>A JUnit extension that gives each test a broker on a virtual clock.</description>
 
   <properties>
+    <module.name>io.saddlebag.test</module.name>
     <junit6.version>6.1.3</junit6.version>
   </properties>
 
@@ -82,6 +83,12 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>
