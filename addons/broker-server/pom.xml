@@ -250,10 +250,10 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <!-- The module is used through settings and its command line, so the entry point is all there is to show. -->
+          <!-- The module is used through settings and its command line, which is all there is to show. -->
           <excludePackageNames combine.self="override"/>
           <sourceFileIncludes>
-            <sourceFileInclude>**/cli/Main.java</sourceFileInclude>
+            <sourceFileInclude>**/cli/*.java</sourceFileInclude>
           </sourceFileIncludes>
         </configuration>
       </plugin>

@@ -2,6 +2,7 @@ package io.saddlebag;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.BrokerState;
 import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.internal.host.BrokerHost;
