@@ -250,11 +250,9 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <!-- The module is used through settings and its command line, which is all there is to show. -->
+          <!-- The module has no public API, so its Javadoc describes the insides. -->
           <excludePackageNames combine.self="override"/>
-          <sourceFileIncludes>
-            <sourceFileInclude>**/cli/*.java</sourceFileInclude>
-          </sourceFileIncludes>
+          <doclint>none</doclint>
         </configuration>
       </plugin>
     </plugins>
