@@ -34,6 +34,8 @@ final class Appender {
     private static final long NEARLY_FULL_BYTES = 64 << 10;
 
     private static final long RETRY_NANOS = 250_000_000;
+    /** No write follows a look at the directory's lock by more than this. */
+    private static final long OWNERSHIP_NANOS = 100_000_000;
 
     /** Fair, so that a busy store does not starve its cleaner. */
     final ReentrantLock turn = new ReentrantLock(true);
@@ -49,8 +51,14 @@ final class Appender {
     /** The least recently opened is first. */
     private final Set<Journal> openTails = new LinkedHashSet<>();
 
-    private final Set<Journal> toRepair = new LinkedHashSet<>();
+    /** A journal is listed before it is touched, so that a write is erased whatever it throws, even an Error. */
+    private final List<Journal> toRepair = new ArrayList<>();
+
     private boolean needsRepair;
+    /** Stays true if indexing a write fails. An index that is out of step must not decide what to delete. */
+    private boolean indexing;
+
+    private long ownershipSeenNanos = System.nanoTime();
 
     /** When each journal that syncs periodically is next to do so. */
     private final Map<Journal, Long> syncsDue = new ConcurrentHashMap<>();
@@ -100,15 +108,16 @@ final class Appender {
             premises.prepare();
             for (Map.Entry<Journal, List<Encoded>> frame : frames.entrySet()) {
                 at = frame.getKey();
-                use(at).stage(frame.getValue(), purpose == Purpose.UPKEEP);
+                change(at).stage(frame.getValue(), purpose == Purpose.UPKEEP);
                 if (purpose != Purpose.BATCHES || at.tail.syncsEveryFrame()) {
                     at.tail.sync();
                 }
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            throw failed(at, frames.keySet(), e);
+        } catch (IOException | RuntimeException | Error e) {
+            throw failed(at, e);
         }
         confirm(frames, purpose);
+        changesStand();
     }
 
     /** Takes the turn, and starts a new segment. */
@@ -116,9 +125,10 @@ final class Appender {
         turn.lock();
         try {
             repair();
-            use(journal).roll();
+            change(journal).roll();
+            changesStand();
         } catch (IOException e) {
-            throw failed(journal, Set.of(journal), e);
+            throw failed(journal, e);
         } finally {
             turn.unlock();
         }
@@ -188,9 +198,7 @@ final class Appender {
 
     /** Erases whatever failed writes left, or throws. The caller holds the turn. */
     private void repair() {
-        if (halted != null) {
-            throw new BrokerException(halted.reason(), String.valueOf(halted.getMessage()), halted);
-        }
+        checkMayWrite();
         if (!needsRepair) {
             return;
         }
@@ -206,9 +214,35 @@ final class Appender {
             cleaner.runWithin(RETRY_NANOS);
             throw new BrokerException(Reason.STORE_FAILED, "Nothing can be stored, since " + why, e);
         }
-        toRepair.clear();
-        needsRepair = false;
+        changesStand();
         shop.space().setFailure(null);
+    }
+
+    private void checkMayWrite() {
+        if (halted == null && indexing) {
+            halt(outOfStep(null));
+        }
+        if (halted == null && System.nanoTime() - ownershipSeenNanos > OWNERSHIP_NANOS) {
+            ownershipSeenNanos = System.nanoTime();
+            if (!premises.areStillOurs()) {
+                halt(takenOver());
+                cleaner.runWithin(0);
+            }
+        }
+        if (halted != null) {
+            throw new BrokerException(halted.reason(), String.valueOf(halted.getMessage()), halted);
+        }
+    }
+
+    BrokerException takenOver() {
+        return new BrokerException(Reason.STORE_OWNED, "Another broker has taken the store in " + main.directory);
+    }
+
+    private BrokerException outOfStep(@Nullable Throwable cause) {
+        return new BrokerException(
+                Reason.STORE_FAILED,
+                "The store in " + main.directory + " must be restarted, since it could not index a write",
+                cause);
     }
 
     /** Takes the turn, and refuses every later write. */
@@ -272,9 +306,10 @@ final class Appender {
     private void sync(Journal journal) {
         repair();
         try {
-            use(journal).sync();
+            change(journal).sync();
+            changesStand();
         } catch (IOException e) {
-            throw failed(journal, Set.of(journal), e);
+            throw failed(journal, e);
         }
     }
 
@@ -290,6 +325,7 @@ final class Appender {
     }
 
     private void confirm(Map<Journal, List<Encoded>> frames, Purpose purpose) {
+        indexing = true;
         try {
             for (Map.Entry<Journal, List<Encoded>> frame : frames.entrySet()) {
                 Journal journal = frame.getKey();
@@ -299,14 +335,12 @@ final class Appender {
                 }
             }
         } catch (RuntimeException | Error e) {
-            // An index that is out of step with its files must not decide what to delete.
-            BrokerException why = new BrokerException(
-                    Reason.STORE_FAILED,
-                    "The store in " + main.directory + " must be restarted, since it could not index a write: " + e,
-                    e);
+            BrokerException why = outOfStep(e);
             halt(why);
+            Log.STORE.error(why.getMessage(), e);
             throw why;
         }
+        indexing = false;
     }
 
     private void planUpkeep(Journal journal) {
@@ -326,8 +360,11 @@ final class Appender {
         }
     }
 
-    /** Keeps the number of open files bounded, however many journals there are. */
-    private Tail use(Journal journal) {
+    /** The journal's tail, which is repaired before the next write unless {@link #changesStand} is reached. */
+    private Tail change(Journal journal) {
+        needsRepair = true;
+        toRepair.add(journal);
+        // Keeps the number of open files bounded, however many journals there are.
         if (openTails.add(journal) && openTails.size() > MOST_OPEN_TAILS) {
             Iterator<Journal> eldest = openTails.iterator();
             eldest.next().tail.closeFile();
@@ -336,9 +373,12 @@ final class Appender {
         return journal.tail;
     }
 
-    private BrokerException failed(Journal at, Set<Journal> touched, Throwable cause) {
-        toRepair.addAll(touched);
-        needsRepair = true;
+    private void changesStand() {
+        toRepair.clear();
+        needsRepair = false;
+    }
+
+    private BrokerException failed(Journal at, Throwable cause) {
         BrokerException failure = describe(at.directory, cause);
         try {
             repair();

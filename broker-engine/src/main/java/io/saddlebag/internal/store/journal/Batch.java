@@ -75,6 +75,9 @@ final class Batch {
         } catch (IllegalArgumentException e) {
             throw new BrokerException(
                     Reason.INVALID_MESSAGE, "Cannot store " + add.message() + ": " + e.getMessage(), e);
+        } catch (OutOfMemoryError e) {
+            throw new BrokerException(
+                    Reason.NO_SPACE, "Cannot store " + add.message() + ": the heap has no room to encode it", e);
         }
     }
 }

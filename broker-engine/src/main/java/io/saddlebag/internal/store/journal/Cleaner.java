@@ -58,8 +58,7 @@ final class Cleaner {
     /** Looks after the journals that are due, or after all of them if asked to. */
     void run(boolean all) {
         if (!premises.areStillOurs()) {
-            BrokerException loss = new BrokerException(
-                    Reason.STORE_OWNED, "Another broker has taken the store in " + journals.main().directory);
+            BrokerException loss = appender.takenOver();
             appender.halt(loss);
             worker.stop();
             listener.ownershipLost(loss);

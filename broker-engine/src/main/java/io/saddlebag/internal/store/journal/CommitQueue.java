@@ -25,6 +25,9 @@ final class CommitQueue {
     private final Space space;
     private final Worker writer;
     private final long groupBytes;
+    /** Made in advance, for when the heap or the stack has no room to describe a failure. */
+    private final BrokerException undescribed =
+            new BrokerException(Reason.STORE_FAILED, "Cannot write to the journal: the JVM is out of heap or stack");
 
     @GuardedBy("this")
     private final Deque<Batch> waiting = new ArrayDeque<>();
@@ -170,7 +173,7 @@ final class CommitQueue {
     private void lead(List<Batch> group) {
         List<Batch> ended = group;
         try {
-            groups.write(group);
+            write(group);
             ended = settle(group);
             // Still as the leader, which keeps completions in order.
             runCompletions(ended);
@@ -178,6 +181,17 @@ final class CommitQueue {
             // The next write starts before this one's waiters are woken, so that the two overlap.
             stepDown(ended);
             wakeWaiters(ended);
+        }
+    }
+
+    /** A batch with no failure counts as stored, so nothing that is thrown may leave one without. */
+    private void write(List<Batch> group) {
+        try {
+            groups.write(group);
+        } catch (RuntimeException | Error e) {
+            for (int i = 0; i < group.size(); i++) {
+                group.get(i).failure = undescribed;
+            }
         }
     }
 
@@ -254,7 +268,7 @@ final class CommitQueue {
             if (batch.completion != null) {
                 try {
                     batch.completion.done(batch.failure);
-                } catch (RuntimeException e) {
+                } catch (RuntimeException | Error e) {
                     Log.STORE.error("The completion of a stored batch failed", e);
                 }
             }

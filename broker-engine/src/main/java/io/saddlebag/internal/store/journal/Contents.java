@@ -2,7 +2,6 @@ package io.saddlebag.internal.store.journal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.saddlebag.admin.StoreFile;
-import io.saddlebag.config.Address;
 import io.saddlebag.internal.store.Holder;
 import io.saddlebag.internal.store.Recovery;
 import java.util.ArrayList;
@@ -170,18 +169,13 @@ final class Contents {
         index.replay(recovery);
     }
 
-    /** Visits every message, but lets go of the lock now and then. */
+    /** Reads counters and visits no message. It lets go of the lock between segments. */
     List<StoreFile> files() {
-        Map<Segment, Map<Address, Long>> shares = new HashMap<>();
-        long key = 0;
-        while (key != MessageIndex.END) {
-            synchronized (this) {
-                key = index.tally(key, shares);
-            }
-        }
         List<StoreFile> files = new ArrayList<>();
         for (Segment segment : segments()) {
-            files.add(segment.describe(shares.getOrDefault(segment, Map.of())));
+            synchronized (this) {
+                files.add(segment.describe(index.bytesByDestination(segment)));
+            }
         }
         return files;
     }

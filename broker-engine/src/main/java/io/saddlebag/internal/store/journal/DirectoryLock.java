@@ -36,11 +36,16 @@ final class DirectoryLock {
     private final String property;
     private final RandomAccessFile file;
     private final String text;
+    private final Path path;
+    private final String fileIdentity;
 
     /** A lock on one of two bytes. Taking the other and dropping this one renews it with no gap. */
     private FileLock lock;
 
-    private DirectoryLock(String property, RandomAccessFile file, String text, FileLock lock) {
+    private DirectoryLock(String property, Path path, RandomAccessFile file, String text, FileLock lock)
+            throws IOException {
+        this.path = path;
+        this.fileIdentity = identityOf(path);
         this.property = property;
         this.file = file;
         this.text = text;
@@ -85,10 +90,13 @@ final class DirectoryLock {
         String text = String.join("\n", self, where);
         write(file, text);
         second.release();
-        return new DirectoryLock(property, file, text, first);
+        return new DirectoryLock(property, directory.resolve(NAME), file, text, first);
     }
 
-    /** Takes the file lock again, in case it was lost, and returns false if another process has claimed the directory. */
+    /**
+     * Takes the file lock again, in case it was lost. Returns false if another process has claimed the directory, in
+     * this file or in a new one of its name, even if it has left again since.
+     */
     synchronized boolean renew() {
         try {
             FileLock other = file.getChannel().tryLock(lock.position() ^ 1, 1, false);
@@ -96,8 +104,8 @@ final class DirectoryLock {
                 lock.release();
                 lock = other;
             }
-            String now = read(file);
-            return now.equals(text) || now.isEmpty();
+            return (file.length() == 0 || read(file).equals(text))
+                    && identityOf(path).equals(fileIdentity);
         } catch (IOException e) {
             Log.STORE.debug("Cannot renew the lock of a store", e);
             return true;

@@ -63,6 +63,16 @@ final class JournalLoader implements SegmentScanner.Replay {
         return Math.max(lastTransaction, contents.committed());
     }
 
+    /** Notes that another journal went on after a commit which this one, the main one, does not have. */
+    void lostCommit(long transaction) {
+        if (last != null) {
+            damaged(
+                    last,
+                    last.length,
+                    "the write that committed transaction " + transaction + " across journals is lost");
+        }
+    }
+
     /** Makes the journal ready for writing, which cuts off a torn tail. */
     Journal resume(Workshop shop, JournalSettings settings) throws IOException {
         Journal journal = new Journal(shop, directory, settings, contents);

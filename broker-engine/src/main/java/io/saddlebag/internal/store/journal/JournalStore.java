@@ -246,7 +246,7 @@ final class JournalStore implements Store {
                 if (open != null) {
                     open.queue.close(inGoodOrder);
                     writer.stop();
-                    closeJournals(open, inGoodOrder && premises.areLasting());
+                    closeJournals(open, inGoodOrder && premises.areLasting() && premises.areStillOurs());
                 }
             } finally {
                 shop.readers().close();

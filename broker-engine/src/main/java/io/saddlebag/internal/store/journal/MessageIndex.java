@@ -67,13 +67,14 @@ final class MessageIndex {
             for (Holding holding : holders().members) {
                 letGo(holding);
             }
+            segment().changeShare(holders().slot, -length());
             sets.release(holders());
             segments.supersede(segment, place());
         } else {
             table.insert(key);
         }
-        setTag(sets.acquire(holders), segment);
         table.set(EXTENT, (long) place.offset() << 32 | place.length());
+        assign(sets.acquire(holders), segment);
         for (Holding holding : holders) {
             holding.lowestKey = holding.messages++ == 0 ? key : Math.min(holding.lowestKey, key);
             holding.bytes += place.length();
@@ -130,26 +131,16 @@ final class MessageIndex {
         return END;
     }
 
-    /** Adds up some messages' bytes by segment and destination, and returns the key to go on from. */
-    long tally(long fromKey, Map<Segment, Map<Address, Long>> into) {
-        int rows = 0;
-        for (boolean more = table.ceiling(fromKey); more; ) {
-            if (rows >= ROWS_PER_STEP) {
-                return table.key();
-            }
-            long tag = table.tag();
-            Map<Address, Long> shares = into.computeIfAbsent(segment(), segment -> new TreeMap<>());
-            Set<Address> destinations = destinations(holders().members);
-            long bytes = 0;
-            do {
-                bytes += length();
-                more = table.next();
-            } while (++rows < ROWS_PER_STEP && more && table.tag() == tag);
-            for (Address destination : destinations) {
-                shares.merge(destination, bytes, Long::sum);
+    /** The bytes of the segment's live messages. One that several subscriptions hold counts once for their topic. */
+    Map<Address, Long> bytesByDestination(Segment segment) {
+        Map<Address, Long> bytes = new TreeMap<>();
+        KeyTable shares = segment.shares;
+        for (boolean more = shares.ceiling(0); more; more = shares.next()) {
+            for (Address destination : destinations(sets.inSlot((int) shares.key()).members)) {
+                bytes.merge(destination, shares.tag(), Long::sum);
             }
         }
-        return END;
+        return bytes;
     }
 
     /** Hands over every entry in order of key, freeing the summaries as it goes. */
@@ -198,11 +189,12 @@ final class MessageIndex {
         Segment segment = segment();
         segments.amend(removedIn, segment, holding.id, table.key(), size());
         letGo(holding);
+        segment.changeShare(holders.slot, -length());
         if (holders.members.length == 1) {
             segments.changeLiveBytes(segment, -length());
             table.delete();
         } else {
-            setTag(sets.acquire(holders.without(holding)), segment);
+            assign(sets.acquire(holders.without(holding)), segment);
         }
         sets.release(holders);
     }
@@ -232,7 +224,8 @@ final class MessageIndex {
                 table.get(TAG));
     }
 
-    private void setTag(HolderSets.HolderSet holders, Segment segment) {
+    private void assign(HolderSets.HolderSet holders, Segment segment) {
+        segment.changeShare(holders.slot, length());
         table.setTag((long) holders.slot << Segments.SLOT_BITS | segment.slot);
     }
 

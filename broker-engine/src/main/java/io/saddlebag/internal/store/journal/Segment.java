@@ -39,14 +39,29 @@ final class Segment {
     /** What its records change in earlier segments that still exist. */
     final Map<Segment, Amendments> amends = new HashMap<>();
 
+    /** The bytes of its live messages, as the tag, by the slot of their set of holders. */
+    final KeyTable shares = new KeyTable(0);
+
     Segment(long number, Path path, int salt) {
         this.number = number;
         this.path = path;
         this.salt = salt;
     }
 
-    StoreFile describe(Map<Address, Long> shares) {
-        return new Description(path, length, Collections.unmodifiableMap(shares));
+    void changeShare(int holderSet, long bytes) {
+        if (!shares.seek(holderSet)) {
+            shares.insert(holderSet);
+        }
+        long share = shares.tag() + bytes;
+        if (share == 0) {
+            shares.delete();
+        } else {
+            shares.setTag(share);
+        }
+    }
+
+    StoreFile describe(Map<Address, Long> byDestination) {
+        return new Description(path, length, Collections.unmodifiableMap(byDestination));
     }
 
     private record Description(Path path, long size, Map<Address, Long> liveBytes) implements StoreFile {}

@@ -44,6 +44,9 @@ final class StoreLoader {
                         new Damage(folder.getValue().resolve(folder.getKey()), 0, "the journal is missing"));
             }
         }
+        if (lastTransaction() > main.contents.committed()) {
+            main.lostCommit(lastTransaction());
+        }
         for (JournalLoader journal : all()) {
             for (long holder : journal.contents.undeclaredHolders()) {
                 String what = journal.contents.messagesHeld(holder) + " messages have lost the record of their"

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Worker implements Runnable {
     private static final long LINGER_NANOS = 2_000_000_000L;
+    private static final long RETRY_NANOS = 1_000_000_000L;
 
     private final String name;
     private final Runnable task;
@@ -34,18 +35,29 @@ final class Worker implements Runnable {
     /** Makes the next run start no later than this. */
     synchronized void runWithin(long nanos) {
         long due = System.nanoTime() + nanos;
-        if (stopped || name.isEmpty() || (wanted && dueNanos - due <= 0)) {
+        if (stopped || name.isEmpty()) {
             return;
         }
-        wanted = true;
-        dueNanos = due;
+        if (!wanted || due - dueNanos < 0) {
+            wanted = true;
+            dueNanos = due;
+            notifyAll();
+        }
         if (thread == null) {
+            start();
+        }
+    }
+
+    /** Callers are in the middle of a write, so a refused thread is not their failure. The next request tries again. */
+    @GuardedBy("this")
+    private void start() {
+        try {
             Thread started = new Thread(null, this, name, 0, false);
             started.setDaemon(true);
             started.start();
             thread = started;
-        } else {
-            notifyAll();
+        } catch (OutOfMemoryError e) {
+            Log.STORE.error("Cannot start {}", name, e);
         }
     }
 
@@ -80,8 +92,18 @@ final class Worker implements Runnable {
             try {
                 task.run();
             } catch (RuntimeException | Error e) {
-                Log.STORE.error("{} met an unexpected failure", name, e);
+                // Nobody else would ask again for what this run left undone.
+                runWithin(RETRY_NANOS);
+                report(e);
             }
+        }
+    }
+
+    private void report(Throwable failure) {
+        try {
+            Log.STORE.error("{} met an unexpected failure, and will try again", name, failure);
+        } catch (OutOfMemoryError ignored) {
+            // The thread must outlive a heap that is too full for logging.
         }
     }
 

@@ -5,6 +5,7 @@ import static io.saddlebag.internal.store.Changes.body;
 import static io.saddlebag.internal.store.Changes.bodyOf;
 import static io.saddlebag.internal.store.Changes.declare;
 import static io.saddlebag.internal.store.Changes.queue;
+import static io.saddlebag.internal.store.StoreContract.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +22,8 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -130,6 +133,36 @@ class OwnershipTest extends OnFiles {
 
         assertThat(recovered.loss).hasMessageContaining(data.toString());
         assertThatThrownBy(() -> commit(declare(A))).hasMessageContaining("Another broker");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteNoticesAnotherOwnerWithoutWaitingForTheCleaner(boolean inANewLockFile) throws IOException {
+        open(USUAL.toBuilder().cleanupInterval(Duration.ofDays(1)).build());
+        Path lock = data.resolve("journal/lock");
+        if (inANewLockFile) {
+            Files.delete(lock);
+        }
+        Files.writeString(lock, "7 a process in another container");
+
+        eventually()
+                .untilAsserted(
+                        () -> assertThatThrownBy(() -> commit(declare(A))).hasMessageContaining("Another broker"));
+        eventually().until(() -> recovered.loss != null);
+    }
+
+    @Test
+    void closingLeavesAloneWhatAnotherOwnerWroteMeanwhile() throws IOException {
+        open(USUAL.toBuilder().cleanupInterval(Duration.ofDays(1)).build());
+        commit(declare(A));
+        // What a broker in another container leaves, having come and gone after a backup had freed the file lock.
+        Files.writeString(data.resolve("journal/lock"), "\n".repeat(256));
+        Files.writeString(segments().get(0), "their records", StandardOpenOption.APPEND);
+        byte[] theirs = Files.readAllBytes(segments().get(0));
+
+        store.close();
+
+        assertThat(segments().get(0)).hasBinaryContent(theirs);
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package io.saddlebag.internal.store.journal;
 
 import static io.saddlebag.internal.store.Changes.add;
 import static io.saddlebag.internal.store.Changes.declare;
+import static io.saddlebag.internal.store.Changes.put;
 import static io.saddlebag.internal.store.Changes.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,7 @@ import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
 import io.saddlebag.internal.store.Recovered;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -110,6 +112,26 @@ class SeveralJournalsTest extends OnFiles {
         open(Settings.perDestination(USUAL.toBuilder().salvage(true).build()));
         open(EACH);
         assertThat(recovered.holders.values()).containsExactly(B);
+    }
+
+    @Test
+    void aDamagedCommitIsNoTornTailIfAnotherJournalWentOnAfterIt() throws IOException {
+        open(EACH);
+        commit(declare(A), declare(B));
+        commit(add(10, A), put("space", "name", "in the main journal"));
+        commit(add(11, A));
+        store.abandon();
+        Path main = segments().get(0);
+        byte[] bytes = Files.readAllBytes(main);
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("in the main journal")] ^= 1;
+        Files.write(main, bytes);
+
+        assertThat(refusalToOpen(EACH)).hasMessageContainingAll("corrupt", main.toString(), "across journals");
+
+        open(Settings.perDestination(USUAL.toBuilder().salvage(true).build()));
+        open(EACH);
+        assertThat(recovered.keys(A)).containsExactly(10L, 11L);
+        assertThat(Path.of(main + ".corrupt")).exists();
     }
 
     @Test

@@ -38,6 +38,8 @@ final class SimulatedDisk implements Disk {
     int reads;
     int openFiles;
     long capacity = Long.MAX_VALUE;
+    /** Thrown by the next sync, in place of its work. */
+    Error errorInSync;
 
     private long firstFailing = Long.MAX_VALUE;
     private long lastFailing;
@@ -262,6 +264,11 @@ final class SimulatedDisk implements Disk {
         public void sync() throws IOException {
             synchronized (SimulatedDisk.this) {
                 syncs++;
+                Error error = errorInSync;
+                errorInSync = null;
+                if (error != null) {
+                    throw error;
+                }
                 if (fails()) {
                     node.persistSome();
                     throw new IOException("Input/output error");

@@ -20,10 +20,13 @@ import io.saddlebag.internal.store.Holder;
 import io.saddlebag.internal.store.Recovered;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** Seeded traffic of every kind for a store on a simulated disk, with a model of what may be there after a crash. */
 final class Workload {
@@ -167,7 +170,19 @@ final class Workload {
                 || (settings instanceof MultiJournalSettings && isPossible(found, base, next + 1));
     }
 
+    /** Holders of one destination may share messages, so its share lies between the largest of theirs and their sum. */
+    private void checkShares() {
+        Map<Address, Long> shares = new HashMap<>();
+        store.files().forEach(file -> file.liveBytes().forEach((to, bytes) -> shares.merge(to, bytes, Long::sum)));
+        Map<Address, LongSummaryStatistics> held = expected.holders().values().stream()
+                .filter(holder -> store.bytesHeld(holder) > 0)
+                .collect(Collectors.groupingBy(Holder::destination, Collectors.summarizingLong(store::bytesHeld)));
+        assertThat(shares.keySet()).isEqualTo(held.keySet());
+        held.forEach((to, bytes) -> assertThat(shares.get(to)).isBetween(bytes.getMax(), bytes.getSum()));
+    }
+
     private void checkBodies() {
+        checkShares();
         for (Holder holder : expected.holders().values()) {
             for (long key : expected.entriesOf(holder).keySet()) {
                 if (!Arrays.equals(bodyOf(store.read(holder, key)), body(key, sizeOf(key)))) {
