@@ -18,6 +18,8 @@ public final class DestinationPolicy {
     private final DeadLetterStrategy deadLetterStrategy;
     private final Optional<RedeliveryPolicy> redeliveryPolicy;
     private final OptionalInt pendingMessageLimit;
+    private final OptionalInt queuePrefetch;
+    private final OptionalInt topicPrefetch;
     private final SubscriptionRecovery subscriptionRecovery;
     private final boolean allConsumersExclusiveByDefault;
     private final boolean gcInactiveDestinations;
@@ -38,6 +40,8 @@ public final class DestinationPolicy {
         deadLetterStrategy = broker.deadLetterStrategy();
         redeliveryPolicy = broker.redeliveryPolicy();
         pendingMessageLimit = OptionalInt.empty();
+        queuePrefetch = OptionalInt.empty();
+        topicPrefetch = OptionalInt.empty();
         subscriptionRecovery = SubscriptionRecovery.builder().build();
         allConsumersExclusiveByDefault = false;
         gcInactiveDestinations = false;
@@ -64,6 +68,8 @@ public final class DestinationPolicy {
         pendingMessageLimit = entry.pendingMessageLimit != null
                 ? OptionalInt.of(entry.pendingMessageLimit)
                 : wider.pendingMessageLimit;
+        queuePrefetch = entry.queuePrefetch != null ? OptionalInt.of(entry.queuePrefetch) : wider.queuePrefetch;
+        topicPrefetch = entry.topicPrefetch != null ? OptionalInt.of(entry.topicPrefetch) : wider.topicPrefetch;
         subscriptionRecovery = Objects.requireNonNullElse(entry.subscriptionRecovery, wider.subscriptionRecovery);
         allConsumersExclusiveByDefault =
                 Objects.requireNonNullElse(entry.allConsumersExclusiveByDefault, wider.allConsumersExclusiveByDefault);
@@ -124,6 +130,16 @@ public final class DestinationPolicy {
     /** How many messages may wait for a non-durable subscriber before the oldest are dropped. */
     public OptionalInt pendingMessageLimit() {
         return pendingMessageLimit;
+    }
+
+    /** How many messages are sent ahead to a queue's OpenWire or STOMP consumer that has not chosen a number itself. */
+    public OptionalInt queuePrefetch() {
+        return queuePrefetch;
+    }
+
+    /** As {@link #queuePrefetch()}, for a subscriber that is not durable. */
+    public OptionalInt topicPrefetch() {
+        return topicPrefetch;
     }
 
     /** What a topic keeps for retroactive subscribers. The default is nothing. */

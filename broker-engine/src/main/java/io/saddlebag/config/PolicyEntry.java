@@ -21,6 +21,8 @@ public final class PolicyEntry {
     final @Nullable DeadLetterStrategy deadLetterStrategy;
     final @Nullable RedeliveryPolicy redeliveryPolicy;
     final @Nullable Integer pendingMessageLimit;
+    final @Nullable Integer queuePrefetch;
+    final @Nullable Integer topicPrefetch;
     final @Nullable SubscriptionRecovery subscriptionRecovery;
     final @Nullable Boolean allConsumersExclusiveByDefault;
     final @Nullable Boolean gcInactiveDestinations;
@@ -40,6 +42,8 @@ public final class PolicyEntry {
         deadLetterStrategy = builder.deadLetterStrategy;
         redeliveryPolicy = builder.redeliveryPolicy;
         pendingMessageLimit = builder.pendingMessageLimit;
+        queuePrefetch = builder.queuePrefetch;
+        topicPrefetch = builder.topicPrefetch;
         subscriptionRecovery = builder.subscriptionRecovery;
         allConsumersExclusiveByDefault = builder.allConsumersExclusiveByDefault;
         gcInactiveDestinations = builder.gcInactiveDestinations;
@@ -82,6 +86,8 @@ public final class PolicyEntry {
         private @Nullable DeadLetterStrategy deadLetterStrategy;
         private @Nullable RedeliveryPolicy redeliveryPolicy;
         private @Nullable Integer pendingMessageLimit;
+        private @Nullable Integer queuePrefetch;
+        private @Nullable Integer topicPrefetch;
         private @Nullable SubscriptionRecovery subscriptionRecovery;
         private @Nullable Boolean allConsumersExclusiveByDefault;
         private @Nullable Boolean gcInactiveDestinations;
@@ -103,6 +109,8 @@ public final class PolicyEntry {
             deadLetterStrategy = from.deadLetterStrategy;
             redeliveryPolicy = from.redeliveryPolicy;
             pendingMessageLimit = from.pendingMessageLimit;
+            queuePrefetch = from.queuePrefetch;
+            topicPrefetch = from.topicPrefetch;
             subscriptionRecovery = from.subscriptionRecovery;
             allConsumersExclusiveByDefault = from.allConsumersExclusiveByDefault;
             gcInactiveDestinations = from.gcInactiveDestinations;
@@ -160,6 +168,16 @@ public final class PolicyEntry {
 
         public Builder pendingMessageLimit(int pendingMessageLimit) {
             this.pendingMessageLimit = Check.atLeast("pendingMessageLimit", pendingMessageLimit, 0);
+            return this;
+        }
+
+        public Builder queuePrefetch(int queuePrefetch) {
+            this.queuePrefetch = Check.atLeast("queuePrefetch", queuePrefetch, 0);
+            return this;
+        }
+
+        public Builder topicPrefetch(int topicPrefetch) {
+            this.topicPrefetch = Check.atLeast("topicPrefetch", topicPrefetch, 0);
             return this;
         }
 

@@ -71,6 +71,7 @@ class ActiveMqFileTest {
         assertThat(picks.redeliveryPlugin().orElseThrow().maximumRedeliveries()).isEqualTo(4);
 
         assertThat(settings.policyFor(topic("stock.a")).pendingMessageLimit()).hasValue(25);
+        assertThat(settings.policyFor(queue("picks.a")).queuePrefetch()).hasValue(5);
         assertThat(settings.policyFor(topic("stock.a")).subscriptionRecovery().maximumSize())
                 .isOne();
     }
@@ -107,7 +108,6 @@ class ActiveMqFileTest {
         assertThat(read(FILE.getBytes(UTF_8)).withoutEffect())
                 .containsExactlyInAnyOrder(
                         "broker.schedulePeriodForDestinationPurge",
-                        "policyEntry.queuePrefetch",
                         "<storeCursor>",
                         "kahaDB.indexCacheSize",
                         "SpringContextHook");

@@ -82,6 +82,8 @@ final class PolicyReader {
         options.bool("sendFailIfNoSpace", entry::sendFailIfNoSpace);
         options.timeOrNone("sendFailIfNoSpaceAfterTimeout", entry::sendFailIfNoSpaceAfterTimeout);
         options.integer("pendingMessageLimit", entry::pendingMessageLimit);
+        options.integer("queuePrefetch", entry::queuePrefetch);
+        options.integer("topicPrefetch", entry::topicPrefetch);
         options.bool("allConsumersExclusiveByDefault", entry::allConsumersExclusiveByDefault);
         options.time("inactiveTimeoutBeforeGC", entry::inactiveTimeoutBeforeGC);
         options.time("inactiveTimoutBeforeGC", entry::inactiveTimeoutBeforeGC);
@@ -122,8 +124,8 @@ final class PolicyReader {
                 gcWithNetworkConsumers includeBodyForAdvisory lazyDispatch maxAuditDepth maxBrowsePageSize
                 maxExpirePageSize maxPageSize maxProducersToAudit maxQueueAuditDepth messageGroupMapFactoryType
                 minimumMessageSize optimizeMessageStoreInFlightLimit optimizedDispatch persistJMSRedelivered
-                queueBrowserPrefetch queuePrefetch reduceMemoryFootprint sendDuplicateFromStoreToDLQ
-                strictOrderDispatch topicPrefetch useCache usePrefetchExtension useTopicSubscriptionInflightStats""");
+                queueBrowserPrefetch reduceMemoryFootprint sendDuplicateFromStoreToDLQ
+                strictOrderDispatch useCache usePrefetchExtension useTopicSubscriptionInflightStats""");
         node.one(
                 "dispatchPolicy",
                 List.of("roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy"),

@@ -211,6 +211,14 @@ final class Consumers {
                 .orElse(message);
     }
 
+    /** Being told its prefetch makes a client send the acknowledgements that it has kept back. */
+    void askForAcknowledgements(ConsumerInfo from, int prefetch) {
+        ConsumerControl control = new ConsumerControl();
+        control.setConsumerId(from.getConsumerId());
+        control.setPrefetch(prefetch);
+        codec.write(control);
+    }
+
     void dispatchNothing(ConsumerInfo to) {
         codec.write(MessageWriter.dispatch(to, null));
     }

@@ -20,20 +20,16 @@ import org.apache.activemq.command.MessageId;
 import org.apache.activemq.command.RemoveInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer of a queue or topic: its prefetch window, and the messages that its client holds. */
+/** A consumer of a queue or topic, and the messages that its client holds. */
 final class Subscription implements Consumers.Consumer, Pump.Sink {
     private final Client client;
     private final Consumers consumers;
     private final ConsumerInfo info;
+    private final Window window;
     private final Pump pump;
 
     /** By dispatch number. */
     private final NavigableMap<Long, Dispatched> unacknowledged = new TreeMap<>();
-
-    private int prefetch;
-
-    /** How many of the unacknowledged messages still wait in the client's buffer. */
-    private int buffered;
 
     private long seenUpTo;
     private @Nullable Pull pull;
@@ -71,14 +67,14 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
         this.client = connection.client();
         this.consumers = consumers;
         this.info = info;
-        prefetch = info.getPrefetchSize();
+        window = new Window(consumers, info, address, connection.broker().settings());
         ReceiverOptions.Builder options = ReceiverOptions.from(address)
                 .selector(info.getSelector())
                 .noLocal(info.isNoLocal() && address.isTopic())
                 .exclusive(info.isExclusive())
                 .retroactive(info.isRetroactive())
                 .priority(info.getPriority())
-                .prefetchSize(Math.max(1, prefetch));
+                .prefetchSize(Math.max(1, window.size()));
         if (info.getSubscriptionName() != null && address.isTopic()) {
             options.subscription(info.getSubscriptionName(), true, false);
         }
@@ -87,7 +83,7 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
 
     @Override
     public boolean hasCredit() {
-        return buffered < prefetch || pull != null;
+        return window.hasRoom() || pull != null;
     }
 
     @Override
@@ -96,7 +92,7 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
             MessageId id =
                     consumers.dispatch(info, delivery.message(), delivery.deliveryCount(), delivery.firstOfGroup());
             unacknowledged.put(id.getBrokerSequenceId(), new Dispatched(delivery, id));
-            buffered++;
+            window.add();
             endPull();
         } catch (IOException e) {
             client.reject(
@@ -141,7 +137,7 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
 
     @Override
     public void setPrefetch(int prefetch) {
-        this.prefetch = prefetch;
+        window.resize(prefetch);
         pump.resume();
     }
 
@@ -201,8 +197,7 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
     private void markSeen(Dispatched message) {
         if (!message.seen) {
             message.seen = true;
-            // A full window is refilled in batches. Clients report at the latest when they have used two thirds.
-            if (--buffered == prefetch - Math.max(1, prefetch / 8)) {
+            if (window.remove()) {
                 pump.resume();
             }
         }
@@ -256,6 +251,7 @@ final class Subscription implements Consumers.Consumer, Pump.Sink {
     @Override
     public void close(long lastSeen) {
         closed = true;
+        window.close();
         endPull();
         boolean unknown = lastSeen == 0 || lastSeen == RemoveInfo.LAST_DELIVERED_UNKNOWN;
         List<Delivery> seen = new ArrayList<>();

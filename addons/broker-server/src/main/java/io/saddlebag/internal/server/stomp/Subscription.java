@@ -10,6 +10,7 @@ import io.saddlebag.internal.message.MessageId;
 import io.saddlebag.internal.server.net.Browse;
 import io.saddlebag.internal.server.net.Connection;
 import io.saddlebag.internal.server.net.Fault;
+import io.saddlebag.internal.server.net.Prefetch;
 import io.saddlebag.internal.server.net.Pump;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One SUBSCRIBE, and the messages that it has not yet acknowledged. */
 final class Subscription implements Pump.Sink {
     private static final String ACK_PREFIX = "ack-";
+    private static final int DEFAULT_PREFETCH = 1000;
 
     private enum Mode {
         AUTO,
@@ -54,7 +56,9 @@ final class Subscription implements Pump.Sink {
             case "client-individual" -> Mode.INDIVIDUAL;
             default -> throw frame.wrong("ack", "auto, client or client-individual");
         };
-        prefetch = (int) Math.max(1, frame.number("activemq.prefetchSize", 1000, 0, Integer.MAX_VALUE));
+        int usual = Prefetch.byPolicy(
+                connection.broker().settings(), destination, durableName(frame) != null, DEFAULT_PREFETCH);
+        prefetch = (int) Math.max(1, frame.number("activemq.prefetchSize", usual, 0, Integer.MAX_VALUE));
     }
 
     static @Nullable String durableName(Frame frame) {

@@ -381,6 +381,41 @@ class OpenWireJmsTest extends RemoteJmsContract {
     }
 
     @Test
+    void thePolicySetsThePrefetchOfAClientThatDoesNot() throws Exception {
+        start(settings ->
+                settings.policy(PolicyEntry.defaultEntry().queuePrefetch(2).build()));
+        fill("q", numbers(10));
+        MessageConsumer usual = consumer(session(), "q");
+        awaitInFlight("q", 2);
+        consumer(connect(prefetch(5)).createSession(), "q");
+        awaitInFlight("q", 7);
+
+        for (String expected : List.of("0", "1", "7", "8", "9")) {
+            assertThat(text(usual)).isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Session.AUTO_ACKNOWLEDGE, Session.DUPS_OK_ACKNOWLEDGE})
+    void aLaggingSubscriberKeepsOnlyItsPrefetchAndTheNewest(int mode) throws Exception {
+        start(settings -> settings.policy(PolicyEntry.defaultEntry()
+                .topicPrefetch(2)
+                .pendingMessageLimit(5)
+                .build()));
+        Address prices = Address.topic("prices");
+        Session session = session(mode);
+        MessageConsumer subscriber = session.createConsumer(session.createTopic("prices"));
+        server.send(prices, "first");
+        server.send(prices, "second");
+        eventually().until(() -> server.counters(prices).inFlightCount() == 2);
+        Stream.of(numbers(20)).forEach(text -> server.send(prices, text));
+
+        for (String expected : List.of("first", "second", "15", "16", "17", "18", "19")) {
+            assertThat(text(subscriber)).isEqualTo(expected);
+        }
+    }
+
+    @Test
     void xaIsRefusedClearly() throws Exception {
         XASession session = closing(new ActiveMQXAConnectionFactory("tcp://127.0.0.1:" + port()).createXAConnection())
                 .createXASession();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.saddlebag.config.Address;
+import io.saddlebag.config.PolicyEntry;
 import io.saddlebag.internal.message.Body;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.message.PropertyMap;
@@ -203,6 +204,22 @@ class StompTest {
 
         client.acknowledge(first);
         assertThat(client.message().body()).isEqualTo("2");
+    }
+
+    @Test
+    void takesItsPrefetchFromThePolicyUnlessItNamesOne() throws IOException {
+        server = sockets.add(TestServer.start(
+                settings -> settings.policy(
+                        PolicyEntry.defaultEntry().queuePrefetch(1).build()),
+                "stomp"));
+        Stream.of("1", "2", "3").forEach(text -> server.send(Address.queue("q"), text));
+        StompSocket first = connect();
+        first.subscribe("q", "ack:client");
+        assertThat(first.message().body()).isEqualTo("1");
+
+        StompSocket second = connect();
+        second.subscribe("q", "ack:client", "activemq.prefetchSize:2");
+        assertThat(second.message().body() + second.message().body()).isEqualTo("23");
     }
 
     @Test
