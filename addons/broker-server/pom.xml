@@ -102,6 +102,11 @@
     </dependency>
 
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.activemq.tooling</groupId>
       <artifactId>activemq-joram-jms-tests</artifactId>
       <version>6.2.8</version>
@@ -170,7 +175,8 @@
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/maven/**</exclude>
+                    <!-- Each pom.properties stays, as Camel finds its version there. -->
+                    <exclude>META-INF/maven/**/pom.xml</exclude>
                     <!-- For build tools and editors. -->
                     <exclude>META-INF/spring.tooling</exclude>
                     <exclude>META-INF/jandex.idx</exclude>

@@ -5,7 +5,6 @@ import io.saddlebag.internal.server.mqtt.MqttProtocol;
 import io.saddlebag.internal.server.net.Protocol;
 import io.saddlebag.internal.server.openwire.OpenWireProtocol;
 import io.saddlebag.internal.server.stomp.StompProtocol;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The protocols that a connector can speak. */
@@ -14,11 +13,6 @@ final class Protocols {
 
     /** New instances, which hold nothing until started. */
     static List<Protocol> all() {
-        List<Protocol> all = new ArrayList<>();
-        all.add(new StompProtocol());
-        all.add(new MqttProtocol());
-        all.add(new OpenWireProtocol());
-        all.add(new AmqpProtocol());
-        return all;
+        return List.of(new StompProtocol(), new MqttProtocol(), new OpenWireProtocol(), new AmqpProtocol());
     }
 }

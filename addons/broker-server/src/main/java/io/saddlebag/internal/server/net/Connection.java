@@ -4,38 +4,27 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
-import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ClientOptions;
 import io.saddlebag.internal.client.ReceiverOptions;
-import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One client's socket, turn and engine connection. Unless a method says otherwise, call it on the connection's turn.
+ * What a {@link Conversation} works with: one client's turn, its output and its engine connection. Unless a method says
+ * otherwise, call it on that turn. The event loop's side is {@link Pipeline}.
  */
 public final class Connection implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -59,8 +48,7 @@ public final class Connection implements Executor {
     private final Outbox outbox;
     private final Watchdog watchdog;
     private final Outstanding calls = new Outstanding();
-    private final Set<Pump> pumps = new LinkedHashSet<>();
-    private final List<Runnable> waitingForRoom = new ArrayList<>();
+    private final Pumps pumps = new Pumps(this);
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile String protocolName = "ws";
     private volatile @Nullable Conversation conversation;
@@ -83,11 +71,11 @@ public final class Connection implements Executor {
         remoteAddress = remote == null ? "unknown" : remote.getHostString() + ":" + remote.getPort();
         turns = new Turns(workers, () -> guard(this::flush));
         intake = new Intake(channel, endpoint.maxFrameSize(), inputBytes);
-        outbox = new Outbox(channel, intake, this, this::resumePumps);
+        outbox = new Outbox(channel, intake, this, pumps::resumeAll);
         watchdog = new Watchdog(channel, endpoint, intake, outbox, this, this::failSoon);
     }
 
-    /** On the event loop: builds the pipeline. */
+    /** On the event loop. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void start() {
         watchdog.start();
@@ -95,29 +83,34 @@ public final class Connection implements Executor {
             watchdog.stop();
             execute(this::closeWhenIdle);
         });
-        endpoint.newTlsEngine().ifPresent(engine -> {
-            SslHandler tls = new SslHandler(engine);
-            tls.setHandshakeTimeoutMillis(0); // The watchdog times the whole handshake.
-            channel.pipeline().addLast(tls);
-        });
-        if (endpoint.isWebSocket()) {
-            WebSocketUpgrade.install(channel.pipeline(), endpoint, this::speak);
-        } else {
-            speak(endpoint.protocols().get(0));
-        }
+        Pipeline.build(channel.pipeline(), this, intake);
     }
 
-    private void speak(Protocol protocol) {
+    /** On the event loop, once the protocol is known: has it append its codecs. */
+    Conversation speak(Protocol protocol) {
         protocolName = protocol.name();
-        ChannelHandlerContext webSocket = channel.pipeline().context(WebSocketFrameDecoder.class);
-        if (webSocket == null) {
-            channel.pipeline().addLast(intake);
-        } else {
-            channel.pipeline().addBefore(webSocket.name(), null, intake);
-        }
         Conversation opened = protocol.open(channel.pipeline(), this);
         conversation = opened;
-        channel.pipeline().addLast(new Frames(opened));
+        return opened;
+    }
+
+    /** On the event loop: queues a decoded frame for the turn, which releases it. */
+    void hand(Conversation receiver, Object frame) {
+        long weight = intake.frameDecoded();
+        turns.execute(() -> {
+            try {
+                if (!closed) {
+                    frameWeight = weight;
+                    receiver.receive(frame);
+                }
+            } catch (Exception | StackOverflowError | OutOfMemoryError e) {
+                fail(e);
+            } finally {
+                frameWeight = 0;
+                ReferenceCountUtil.release(frame);
+                intake.release(weight);
+            }
+        });
     }
 
     /** On any thread. */
@@ -155,7 +148,7 @@ public final class Connection implements Executor {
 
     /** Frees all that the login holds in the engine. The socket stays open, and may log in again. */
     public void logout() {
-        List.copyOf(pumps).forEach(Pump::close);
+        pumps.closeAll();
         client().close();
         client = null;
     }
@@ -265,10 +258,7 @@ public final class Connection implements Executor {
 
     /** The same on an engine connection from {@link #connect}. */
     public Pump consume(Client owner, ReceiverOptions options, Pump.Sink sink) {
-        Pump pump = new Pump(this, sink, signal -> owner.receiver(options, signal));
-        pumps.add(pump);
-        pump.resume();
-        return pump;
+        return pumps.open(sink, signal -> owner.receiver(options, signal));
     }
 
     /** Runs a task on the turn when the client next has room, as a browser needs. */
@@ -276,18 +266,8 @@ public final class Connection implements Executor {
         if (isWritable()) {
             execute(task);
         } else {
-            waitingForRoom.add(task);
+            pumps.onceResumed(task);
         }
-    }
-
-    private void resumePumps() {
-        pumps.forEach(Pump::resume);
-        waitingForRoom.forEach(this::execute);
-        waitingForRoom.clear();
-    }
-
-    void forget(Pump pump) {
-        pumps.remove(pump);
     }
 
     /**
@@ -323,7 +303,7 @@ public final class Connection implements Executor {
 
     /** Stops delivering, and closes once the client's last sends are through, or have had a moment to get through. */
     public void closeWhenIdle() {
-        List.copyOf(pumps).forEach(Pump::close);
+        pumps.closeAll();
         if (calls.count() > 0) {
             Future<?> limit =
                     channel.eventLoop().schedule(() -> execute(this::close), LAST_CALLS_SECONDS, TimeUnit.SECONDS);
@@ -345,7 +325,7 @@ public final class Connection implements Executor {
         intake.discard();
         try {
             tell(Conversation::closed);
-            List.copyOf(pumps).forEach(Pump::close);
+            pumps.closeAll();
             if (client != null) {
                 client.close();
             }
@@ -354,7 +334,7 @@ public final class Connection implements Executor {
         } finally {
             // Only now, so that a client that has read the last frame finds its id and its messages free.
             outbox.flush();
-            onEventLoop(channel, () -> Farewell.close(channel));
+            Pipeline.onEventLoop(channel, () -> Farewell.close(channel));
             intake.ended();
             ended.complete(null);
         }
@@ -390,61 +370,8 @@ public final class Connection implements Executor {
         outbox.flush();
     }
 
-    static void onEventLoop(Channel channel, Runnable task) {
-        try {
-            channel.eventLoop().execute(task);
-        } catch (RejectedExecutionException e) {
-            LOG.debug("The listeners have stopped, and closed {}", channel, e);
-        }
-    }
-
     @Override
     public String toString() {
         return "the " + protocolName + " connection from " + remoteAddress;
-    }
-
-    /** The end of the pipeline, where frames leave the event loop. */
-    private final class Frames extends ChannelInboundHandlerAdapter {
-        private final Conversation receiver;
-
-        Frames(Conversation receiver) {
-            this.receiver = receiver;
-        }
-
-        @Override
-        public void channelRead(ChannelHandlerContext context, Object frame) {
-            long weight = intake.frameDecoded();
-            turns.execute(() -> receive(frame, weight));
-        }
-
-        private void receive(Object frame, long weight) {
-            try {
-                if (!closed) {
-                    frameWeight = weight;
-                    receiver.receive(frame);
-                }
-            } catch (Exception | StackOverflowError | OutOfMemoryError e) {
-                fail(e);
-            } finally {
-                frameWeight = 0;
-                ReferenceCountUtil.release(frame);
-                intake.release(weight);
-            }
-        }
-
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
-            if (problem instanceof IOException) {
-                // Reading goes on to the end of what the client sent, and then closes the socket.
-                LOG.debug("Lost {}", Connection.this, problem);
-                intake.peerGone();
-                if (problem instanceof SSLException) {
-                    execute(Connection.this::close);
-                }
-            } else {
-                intake.discard();
-                failSoon(problem);
-            }
-        }
     }
 }

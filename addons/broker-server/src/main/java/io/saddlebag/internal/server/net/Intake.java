@@ -178,7 +178,7 @@ final class Intake extends ChannelInboundHandlerAdapter {
 
     private void reconsider() {
         if (!channel.eventLoop().inEventLoop()) {
-            Connection.onEventLoop(channel, this::reconsider);
+            Pipeline.onEventLoop(channel, this::reconsider);
             return;
         }
         boolean wasPaused = paused;

@@ -69,7 +69,7 @@ final class Outbox {
         frames = new ArrayList<>();
         followUps = new ArrayList<>();
         batchBytes = 0;
-        Connection.onEventLoop(channel, () -> write(batch, bytes, after));
+        Pipeline.onEventLoop(channel, () -> write(batch, bytes, after));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.

@@ -3,6 +3,7 @@ package io.saddlebag.internal.server.net;
 import io.saddlebag.internal.client.Delivery;
 import io.saddlebag.internal.client.Receiver;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Moves messages from a consumer to its client, while the client has credit and keeps reading. Used on the turn. */
@@ -24,12 +25,14 @@ public final class Pump {
 
     private final Connection connection;
     private final Sink sink;
+    private final Consumer<Pump> onClose;
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Receiver receiver;
     private volatile boolean stalled;
     private boolean closed;
 
-    Pump(Connection connection, Sink sink, Function<Receiver.Signal, Receiver> opener) {
+    Pump(Connection connection, Sink sink, Function<Receiver.Signal, Receiver> opener, Consumer<Pump> onClose) {
+        this.onClose = onClose;
         this.connection = connection;
         this.sink = sink;
         this.receiver = opener.apply(() -> {
@@ -72,7 +75,7 @@ public final class Pump {
     public void close() {
         if (!closed) {
             closed = true;
-            connection.forget(this);
+            onClose.accept(this);
             receiver.close();
         }
     }

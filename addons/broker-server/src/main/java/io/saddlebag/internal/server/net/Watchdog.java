@@ -86,7 +86,7 @@ final class Watchdog {
     }
 
     private void whileOpen(Runnable task) {
-        Connection.onEventLoop(channel, () -> {
+        Pipeline.onEventLoop(channel, () -> {
             if (channel.isOpen()) {
                 task.run();
             }

@@ -78,6 +78,7 @@ class ServerJarIT {
             client.subscribe("invoices", "ack:client");
             assertThat(client.message().body()).isEqualTo("invoice for a book");
         }
+        assertThat(log()).contains("Apache Camel 4.");
         terminate();
 
         start("run", "--data", home.toString(), "--connector", "tcp://127.0.0.1:0", "--console-port", "0");

@@ -1,0 +1,84 @@
+package io.saddlebag.internal.server.net;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A connection's side on the event loop: TLS, WebSocket, the {@link Intake} and the protocol's codecs. This handler is
+ * the last of them, where frames leave for the connection's turn.
+ */
+final class Pipeline extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+    private final Connection connection;
+    private final Conversation conversation;
+    private final Intake intake;
+
+    private Pipeline(Connection connection, Conversation conversation, Intake intake) {
+        this.connection = connection;
+        this.conversation = conversation;
+        this.intake = intake;
+    }
+
+    static void build(ChannelPipeline handlers, Connection connection, Intake intake) {
+        Endpoint endpoint = connection.endpoint();
+        endpoint.newTlsEngine().ifPresent(engine -> {
+            SslHandler tls = new SslHandler(engine);
+            tls.setHandshakeTimeoutMillis(0); // The watchdog times the whole handshake.
+            handlers.addLast(tls);
+        });
+        if (endpoint.isWebSocket()) {
+            WebSocketUpgrade.install(handlers, endpoint, chosen -> finish(handlers, connection, intake, chosen));
+        } else {
+            finish(handlers, connection, intake, endpoint.protocols().get(0));
+        }
+    }
+
+    private static void finish(ChannelPipeline handlers, Connection connection, Intake intake, Protocol protocol) {
+        ChannelHandlerContext webSocket = handlers.context(WebSocketFrameDecoder.class);
+        if (webSocket == null) {
+            handlers.addLast(intake);
+        } else {
+            handlers.addBefore(webSocket.name(), null, intake);
+        }
+        handlers.addLast(new Pipeline(connection, connection.speak(protocol), intake));
+    }
+
+    /** On any thread. */
+    static void onEventLoop(Channel channel, Runnable task) {
+        try {
+            channel.eventLoop().execute(task);
+        } catch (RejectedExecutionException e) {
+            LOG.debug("The listeners have stopped, and closed {}", channel, e);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        connection.hand(conversation, frame);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
+        if (problem instanceof IOException) {
+            // Reading goes on to the end of what the client sent, and then closes the socket.
+            LOG.debug("Lost {}", connection, problem);
+            intake.peerGone();
+            if (problem instanceof SSLException) {
+                connection.execute(connection::close);
+            }
+        } else {
+            intake.discard();
+            connection.failSoon(problem);
+        }
+    }
+}
