@@ -7,15 +7,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "browse", description = "Lists a queue's messages, and leaves them there.")
-final class BrowseCommand extends RemoteCommand {
+final class BrowseCommand extends SelectingCommand {
     @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
     private String queue = "";
-
-    @Option(
-            names = {"-s", "--selector"},
-            paramLabel = "SQL",
-            description = "Only the messages that match.")
-    private @Nullable String selector;
 
     @Option(
             names = {"-n", "--limit"},

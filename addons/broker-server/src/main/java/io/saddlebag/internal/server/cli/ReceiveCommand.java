@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -12,18 +11,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "receive",
         description = "Prints messages whole, and consumes them once they are printed. It fails if none arrives.")
-final class ReceiveCommand extends RemoteCommand {
+final class ReceiveCommand extends SelectingCommand {
     private static final int MAX_BATCH = 1000;
     private static final long MAX_WAIT_MILLIS = 30_000;
 
     @Parameters(paramLabel = "DESTINATION", description = "A queue's name, or topic://NAME.")
     private String destination = "";
-
-    @Option(
-            names = {"-s", "--selector"},
-            paramLabel = "SQL",
-            description = "Only the messages that match.")
-    private @Nullable String selector;
 
     @Option(
             names = {"-n", "--limit"},

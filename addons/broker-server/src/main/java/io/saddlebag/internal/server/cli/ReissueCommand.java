@@ -10,15 +10,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "reissue",
         description = "Returns dead letters to where they came from: all of them, unless some are chosen.")
-final class ReissueCommand extends RemoteCommand {
+final class ReissueCommand extends SelectingCommand {
     @Parameters(paramLabel = "QUEUE", description = "The dead letter queue, such as DLQ.orders.")
     private String queue = "";
-
-    @Option(
-            names = {"-s", "--selector"},
-            paramLabel = "SQL",
-            description = "Only the messages that match.")
-    private @Nullable String selector;
 
     @Option(names = "--id", paramLabel = "ID", description = "Only this message. Repeatable.")
     private @Nullable List<String> ids;
@@ -38,7 +32,7 @@ final class ReissueCommand extends RemoteCommand {
     @Override
     boolean run() throws IOException, InterruptedException {
         checkUsage(selector == null || ids == null, "Choose with --selector or with --id, not both");
-        checkUsage(selector == null || !selector.isBlank(), "--selector must not be empty");
+
         Row answer = remote.post(
                 "reissue",
                 Row.of(

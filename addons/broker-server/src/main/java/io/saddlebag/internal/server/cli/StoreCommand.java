@@ -2,6 +2,7 @@ package io.saddlebag.internal.server.cli;
 
 import io.saddlebag.admin.StoreFile;
 import io.saddlebag.internal.store.journal.JournalTools;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -22,7 +23,7 @@ final class StoreCommand {
     static final class Inspect extends Tool {
         @Override
         public Integer call() {
-            JournalTools.Report report = JournalTools.inspect(directory, this::showProgress);
+            JournalTools.Report report = JournalTools.inspect(store(), this::showProgress);
             print(report);
             if (report.damage().isEmpty()) {
                 output.remark("No damage");
@@ -40,7 +41,7 @@ final class StoreCommand {
     static final class Salvage extends Tool {
         @Override
         public Integer call() {
-            JournalTools.Report report = JournalTools.salvage(directory, this::showProgress);
+            JournalTools.Report report = JournalTools.salvage(store(), this::showProgress);
             print(report);
             output.remark(
                     report.damage().isEmpty()
@@ -58,6 +59,12 @@ final class StoreCommand {
         Output output = new Output();
 
         private long percentShown = -1;
+
+        /** A file that came from ActiveMQ most often puts the journal in this folder of the data directory. */
+        Path store() {
+            Path kahaDb = directory.resolve("kahadb");
+            return Files.isDirectory(kahaDb) && !Files.exists(directory.resolve("journal")) ? kahaDb : directory;
+        }
 
         synchronized void showProgress(long bytes, long totalBytes) {
             long percent = totalBytes == 0 ? 100 : 100 * bytes / totalBytes;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saddlebag.config.Address;
+import io.saddlebag.config.JournalSettings;
 import io.saddlebag.internal.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,6 +105,18 @@ class LocalCommandsTest {
         assertThat(Shell.run("store", "salvage", data, "--json").success())
                 .contains("\"destination\":\"queue://q\",\"messages\":3");
         assertThat(Shell.run("store", "inspect", data).success()).containsPattern("queue://q +3 ");
+    }
+
+    @Test
+    void findsAJournalWhereActiveMqsStockFilePutsIt() {
+        JournalSettings journal =
+                JournalSettings.builder().directory(folder.resolve("kahadb")).build();
+        try (TestServer server =
+                TestServer.start(TestServer.storedIn(folder).andThen(settings -> settings.store(journal)))) {
+            server.send(Address.queue("q"), "kept");
+        }
+
+        assertThat(Shell.run("store", "inspect", folder.toString()).success()).containsPattern("queue://q +1 ");
     }
 
     @Test

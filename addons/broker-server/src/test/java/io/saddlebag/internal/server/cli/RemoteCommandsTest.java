@@ -188,6 +188,7 @@ class RemoteCommandsTest {
                 .startsWith("saddlebag: ")
                 .contains("nowhere");
         assertThat(run("send", "q", "x", "--ttl", "soon").failure(2)).contains("--ttl");
+        assertThat(run("receive", "q", "--selector", "").failure(2)).contains("must not be empty");
         assertThat(Shell.run("stat", "--url", "localhost:8161").failure(1)).contains("--url must be");
         URI closed;
         try (BrokerConsole brief = BrokerConsole.start(
