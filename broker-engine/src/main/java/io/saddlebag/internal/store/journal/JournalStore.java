@@ -75,6 +75,12 @@ final class JournalStore implements Store {
         } catch (IOException e) {
             throw new BrokerException(
                     Reason.STORE_FAILED, "Cannot open the store in " + layout.directory + ": " + e, e);
+        } catch (OutOfMemoryError e) {
+            throw new BrokerException(
+                    Reason.STORE_FAILED,
+                    "The heap has no room for the index of the store in " + layout.directory
+                            + ". Nothing is lost; start again with the heap that filled it, or a larger one",
+                    e);
         } finally {
             if (!opened) {
                 abandon();

@@ -100,6 +100,25 @@ class ExhaustionTest extends OnFiles {
     }
 
     @Test
+    void aStoreWhoseIndexDoesNotFitIsRefusedAndOpensLater() {
+        JournalSettings settings = JournalSettings.builder().build();
+        open(settings);
+        commit(declare(A), add(10, A));
+        store.close();
+        Recovered nobody = recovered;
+        Findings exhausting = new Findings(bytes -> {
+            throw new OutOfMemoryError();
+        });
+
+        assertThatThrownBy(() -> Settings.store(data, settings).open(nobody, nobody, exhausting))
+                .isInstanceOf(BrokerException.class)
+                .hasMessageContainingAll("heap", data.toString());
+
+        open(settings);
+        assertThat(recovered.keys(A)).containsExactly(10L);
+    }
+
+    @Test
     void aWorkerWhoseTaskFailsRunsItAgainUnasked() {
         AtomicInteger runs = new AtomicInteger();
         Worker worker = new Worker("saddlebag-exhausted", () -> {
