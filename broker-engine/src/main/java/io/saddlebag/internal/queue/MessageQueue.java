@@ -136,8 +136,8 @@ public final class MessageQueue {
                 }
             }
             wake(next);
-            if (find == null || claim != null) {
-                return claim == null ? null : loaded(claim);
+            if (find == null || (claim != null && isFitToHandOver(claim))) {
+                return claim;
             }
             if (unread != null) {
                 reading = read(unread);
@@ -368,6 +368,22 @@ public final class MessageQueue {
         return claims;
     }
 
+    /** Loads the message, or puts it back if the read took so long that another broker may own the store by now. */
+    private boolean isFitToHandOver(Claim claim) {
+        if (claim.message != null) {
+            return true;
+        }
+        loaded(claim);
+        if (owner.mayDeliver()) {
+            return true;
+        }
+        if (claim.settleAsGivenUp()) {
+            putBack(List.of(Return.unchanged(claim)));
+        }
+        return false;
+    }
+
+    @CanIgnoreReturnValue
     private Claim loaded(Claim claim) {
         try {
             claim.message = claim.message();

@@ -4,6 +4,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** All that differs between the databases. */
@@ -24,8 +25,16 @@ enum Dialect {
         }
 
         @Override
-        boolean beginWith(Link link, String update, Object... parameters) throws SQLException {
-            return link.first(update + " RETURNING " + SETTINGS, row -> true, parameters) != null;
+        boolean beginWith(Link link, String update, List<Object> parameters, List<NewEntry> entries)
+                throws SQLException {
+            String sql = update + " RETURNING " + SETTINGS;
+            List<Object> values = new ArrayList<>(parameters);
+            if (!entries.isEmpty()) {
+                sql = "WITH found AS (" + sql + "), added AS (" + NewEntry.INSERT
+                        + "SELECT 0, e.* FROM found, unnest(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) e) SELECT 1 FROM found";
+                values.addAll(NewEntry.columns(entries));
+            }
+            return link.first(sql, row -> true, values.toArray()) != null;
         }
 
         @Override
@@ -84,9 +93,26 @@ enum Dialect {
     /** Starts a transaction that finds rows by index and whose commit is durable. */
     void begin(Link link) throws SQLException {}
 
-    /** Does {@link #begin} and an update in one round trip, and returns whether the update found its row. */
-    boolean beginWith(Link link, String update, Object... parameters) throws SQLException {
-        return link.update(update, parameters) > 0;
+    /**
+     * Does {@link #begin} and an update and, if that finds its row, inserts the entries and returns true. PostgreSQL does
+     * it all in one statement, so a group of sends costs only that and the commit.
+     */
+    boolean beginWith(Link link, String update, List<Object> parameters, List<NewEntry> entries) throws SQLException {
+        boolean found = link.update(update, parameters.toArray()) > 0;
+        if (found) {
+            insert(link, entries);
+        }
+        return found;
+    }
+
+    static void insert(Link link, List<NewEntry> entries) throws SQLException {
+        String sql = NewEntry.INSERT + "VALUES (0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        for (NewEntry entry : entries) {
+            link.queue(sql, entry.values());
+        }
+        if (!entries.isEmpty()) {
+            link.sendQueued(sql);
+        }
     }
 
     /** Runs a delete for each entry, and shows the given columns of the rows that went. */

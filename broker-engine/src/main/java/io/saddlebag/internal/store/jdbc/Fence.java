@@ -4,6 +4,7 @@ import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.BrokerException.Reason;
 import io.saddlebag.internal.store.codec.Decoder;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * The row of {@code STORE}, which holds the owner's epoch and the number of its last commit. Every write starts by
@@ -57,12 +58,12 @@ final class Fence {
         return highestKey;
     }
 
-    /** Starts a write, or throws {@code STORE_OWNED}. */
-    void enter(Link link, long highestKeyWritten) throws SQLException {
+    /** Starts a write with its first entries, or throws {@code STORE_OWNED}. */
+    void enter(Link link, long highestKeyWritten, List<NewEntry> entries) throws SQLException {
         String advance = """
                 UPDATE #STORE SET last_commit = last_commit + 1, highest_key = GREATEST(highest_key, ?)
                 WHERE id = 1 AND epoch = ? AND last_commit = ?""";
-        if (!link.dialect().beginWith(link, advance, highestKeyWritten, epoch, lastCommit)) {
+        if (!link.dialect().beginWith(link, advance, List.of(highestKeyWritten, epoch, lastCommit), entries)) {
             throw passed();
         }
     }

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +21,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Lease implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+    /** A standby's default interval, so that with it a takeover begins as the lease ends. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
     private static final String NOW = "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS BIGINT)";
 
     private final JdbcSettings settings;
@@ -58,6 +62,7 @@ final class Lease implements AutoCloseable {
         return worker.call("The database cannot be used", own -> {
             Schema.prepare(link, settings);
             Row found = read();
+            waitOutIfAbandoned(found);
             Status.Moment asked = Status.Moment.now();
             int taken = link.update(
                     "UPDATE #LEASE SET epoch = epoch + 1, owner_name = ?, expires_at = " + NOW
@@ -72,6 +77,18 @@ final class Lease implements AutoCloseable {
             held(asked);
             return epoch;
         });
+    }
+
+    /** An owner that has missed its renewal is likely dead, so the last moments of its lease are worth waiting for. */
+    private void waitOutIfAbandoned(Row row) {
+        Duration left = Duration.ofMillis(row.remainingMillis);
+        if (left.compareTo(least(LONGEST_WAIT, settings.leaseDuration().minus(settings.lockKeepAlivePeriod()))) <= 0) {
+            try {
+                TimeUnit.MILLISECONDS.sleep(row.remainingMillis + 1);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private void renew() {

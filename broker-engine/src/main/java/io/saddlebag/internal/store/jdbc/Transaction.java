@@ -2,7 +2,6 @@ package io.saddlebag.internal.store.jdbc;
 
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
-import io.saddlebag.internal.store.Summary;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,10 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class Transaction {
     private static final int KEYS_PER_DROP = 2_000;
 
+    /** Up to this much content travels with the fence, in arrays that the database copies several times. */
+    private static final int BYTES_WITH_FENCE = 2 << 20;
+
     private final Link link;
+    private final Fence fence;
+    private final long highestKey;
     private final Usage usage;
 
+    private boolean entered;
+
     // Not sent yet.
+    private final List<NewEntry> entries = new ArrayList<>();
     private final Set<String> inserts = new LinkedHashSet<>();
     private final Map<EntryId, Change.Update> updates = new LinkedHashMap<>();
     private final List<EntryId> removals = new ArrayList<>();
@@ -44,8 +51,10 @@ final class Transaction {
 
     private record Release(long key, int bytes) {}
 
-    Transaction(Link link, Usage usage) {
+    Transaction(Link link, Fence fence, long highestKey, Usage usage) {
         this.link = link;
+        this.fence = fence;
+        this.highestKey = highestKey;
         this.usage = usage;
     }
 
@@ -71,6 +80,7 @@ final class Transaction {
 
     /** Sends what is outstanding. An entry's life runs insert, update, delete, so that order serves all of them. */
     void flush() throws SQLException {
+        sendEntries();
         sendInserts();
         sendUpdates();
         delete(removals);
@@ -104,6 +114,7 @@ final class Transaction {
     }
 
     private void declare(Holder holder) throws SQLException {
+        sendEntries();
         link.update(
                 exists(holder.id())
                         ? "UPDATE #HOLDERS SET destination = ?, content = ? WHERE holder_id = ?"
@@ -153,23 +164,8 @@ final class Transaction {
                     content.length,
                     content);
         }
-        Summary summary = add.summary();
         for (long holder : holders) {
-            insert(
-                    """
-                    INSERT INTO #ENTRIES (holder_id, message_key, arrival, expiration, not_before, tag, priority,
-                      delivery_count, bytes, grouped, shared, content) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)""",
-                    holder,
-                    add.key(),
-                    summary.arrival(),
-                    summary.expiration(),
-                    summary.notBefore(),
-                    summary.tag(),
-                    summary.priority(),
-                    content.length,
-                    summary.grouped(),
-                    shared,
-                    shared ? null : content);
+            entries.add(new NewEntry(new EntryId(holder, add.key()), add.summary(), content, shared));
             moreBytesHeld.merge(holder, (long) content.length, Long::sum);
         }
         bytesAdded += content.length;
@@ -178,6 +174,18 @@ final class Transaction {
     private void insert(String sql, @Nullable Object... values) throws SQLException {
         link.queue(sql, values);
         inserts.add(sql);
+    }
+
+    /** Comes before every other statement, because the first call enters the fence. */
+    private void sendEntries() throws SQLException {
+        if (!entered) {
+            entered = true;
+            List<NewEntry> riding = bytesAdded <= BYTES_WITH_FENCE ? entries : entries.subList(0, 0);
+            fence.enter(link, highestKey, riding);
+            riding.clear();
+        }
+        Dialect.insert(link, entries);
+        entries.clear();
     }
 
     private void sendInserts() throws SQLException {
@@ -214,8 +222,8 @@ final class Transaction {
         puts.clear();
     }
 
-    private void delete(List<EntryId> entries) throws SQLException {
-        if (entries.isEmpty()) {
+    private void delete(List<EntryId> ids) throws SQLException {
+        if (ids.isEmpty()) {
             return;
         }
         List<Release> releases = new ArrayList<>();
@@ -224,7 +232,7 @@ final class Transaction {
                         link,
                         "DELETE FROM #ENTRIES WHERE holder_id = ? AND message_key = ?",
                         "holder_id, message_key, bytes, shared",
-                        entries,
+                        ids,
                         row -> deleted(row, releases));
         Link.Parameters<Release> byKey = release -> List.of(release.key);
         link.updateEach("UPDATE #SHARED SET holders = holders - 1 WHERE message_key = ?", releases, byKey);

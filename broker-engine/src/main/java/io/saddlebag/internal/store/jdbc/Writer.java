@@ -173,8 +173,8 @@ final class Writer {
     }
 
     private Transaction send(List<Batch> group) throws SQLException, Rejection {
-        fence.enter(link, group.stream().mapToLong(Batch::highestKey).max().orElse(0));
-        Transaction transaction = new Transaction(link, usage);
+        long highestKey = group.stream().mapToLong(Batch::highestKey).max().orElse(0);
+        Transaction transaction = new Transaction(link, fence, highestKey, usage);
         try {
             for (Batch batch : group) {
                 for (Change change : batch.changes()) {
@@ -188,6 +188,9 @@ final class Writer {
             }
             throw e;
         } catch (RuntimeException e) {
+            if (e instanceof BrokerException fenced && fenced.reason() == Reason.STORE_OWNED) {
+                throw fenced;
+            }
             throw new Rejection(new BrokerException(Reason.STORE_FAILED, "A write cannot be stored: " + e, e));
         }
         return transaction;

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -44,7 +45,10 @@ class BrokerOnJdbcTest {
     }
 
     private Broker start(DataSource dataSource) {
-        JdbcSettings store = JdbcSettings.builder(dataSource).build();
+        return start(JdbcSettings.builder(dataSource).build());
+    }
+
+    private Broker start(JdbcSettings store) {
         return Broker.builder()
                 .name(UUID.randomUUID().toString())
                 .dataDirectory(directory.resolve(UUID.randomUUID().toString()))
@@ -98,6 +102,32 @@ class BrokerOnJdbcTest {
             assertThat(waiting.join()).isEqualTo("before");
             send("after");
             assertThat(next(consumer)).isEqualTo("after");
+        }
+    }
+
+    @Test
+    void aMessageWhoseReadOutlastedTheLeaseIsNotHandedOver() {
+        send("slow");
+        broker.close();
+        broker = start(JdbcSettings.builder(way.dataSource())
+                .leaseDuration(Duration.ofMillis(600))
+                .build());
+        AtomicBoolean read = new AtomicBoolean();
+        way.afterEachRollback(() -> {
+            way.cut = true;
+            eventually().until(() -> broker.admin().figures().storeTrouble().isPresent());
+            read.set(true);
+        });
+        try (JMSContext context = broker.connectionFactory().createContext()) {
+            JMSConsumer consumer = context.createConsumer(context.createQueue("orders"));
+
+            while (!read.get()) {
+                assertThat(consumer.receiveNoWait()).isNull();
+            }
+
+            way.afterEachRollback(() -> {});
+            way.cut = false;
+            assertThat(next(consumer)).isEqualTo("slow");
         }
     }
 

@@ -16,12 +16,14 @@ import javax.sql.DataSource;
 final class FaultyDatabase {
     final AtomicInteger openConnections = new AtomicInteger();
     final AtomicInteger queries = new AtomicInteger();
+    final AtomicInteger statements = new AtomicInteger();
 
     /** While true, everything fails except letting go. */
     volatile boolean cut;
 
     private final DataSource dataSource;
     private final AtomicReference<Detour> nextCommit = new AtomicReference<>();
+    private volatile Runnable afterRollback = () -> {};
 
     /** Stands in for a call, which it may or may not make. */
     @FunctionalInterface
@@ -39,6 +41,11 @@ final class FaultyDatabase {
 
     void atNextCommit(Detour detour) {
         nextCommit.set(detour);
+    }
+
+    /** A read of messages ends with a rollback. */
+    void afterEachRollback(Runnable task) {
+        afterRollback = task;
     }
 
     /** Cuts the way during the next commit, before or after it has reached the database. */
@@ -86,7 +93,11 @@ final class FaultyDatabase {
             return null;
         }
         queries.addAndGet(name.equals("executeQuery") ? 1 : 0);
+        statements.addAndGet(name.startsWith("execute") ? 1 : 0);
         Object result = call.call();
+        if (name.equals("rollback")) {
+            afterRollback.run();
+        }
         if (result instanceof Connection connection) {
             openConnections.incrementAndGet();
             return wrap(Connection.class, connection);

@@ -293,6 +293,21 @@ abstract class JdbcStoreContract extends StoreContract {
     }
 
     @Test
+    void aReplacedOwnerThatReusesItsSuccessorsKeyIsToldThatItWasReplaced() throws SQLException {
+        takeOver();
+        others.get(0).commit(List.of(add(10, A)));
+
+        assertFails(Reason.UNAVAILABLE, "taken over", () -> commit(add(10, A)));
+    }
+
+    @Test
+    void aLeaseThatIsAboutToLapseIsWaitedOut() throws SQLException {
+        sql("UPDATE #LEASE SET expires_at = EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 + 500");
+
+        assertThat(Recovered.open(another(settings(database()))).holders).hasSize(2);
+    }
+
+    @Test
     void anIdleOwnerNoticesThatItWasReplaced() throws SQLException {
         useAShortLease();
         sql("UPDATE #LEASE SET epoch = epoch + 1, owner_name = 'second'");

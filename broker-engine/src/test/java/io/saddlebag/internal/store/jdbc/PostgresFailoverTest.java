@@ -38,6 +38,10 @@ class PostgresFailoverTest {
     private Node owner;
     private Node standby;
 
+    private interface Mishap {
+        void strike() throws Exception;
+    }
+
     @BeforeAll
     static void startDatabase(@TempDir Path directory) throws Exception {
         postgres = Postgres.startIn(directory);
@@ -59,8 +63,7 @@ class PostgresFailoverTest {
 
     @Test
     void theStandbyTakesOverFromAKilledOwner() throws Exception {
-        owner.kill();
-        awaitTakeover();
+        assertTakeoverFollows(owner::kill);
         awaitWork();
 
         assertQueuesMatchTheLedger();
@@ -68,8 +71,7 @@ class PostgresFailoverTest {
 
     @Test
     void anOwnerPausedPastItsLeaseWakesAsAStandbyAndCanTakeOverLater() throws Exception {
-        owner.signal("STOP");
-        awaitTakeover();
+        assertTakeoverFollows(() -> owner.signal("STOP"));
         awaitWork();
 
         int received = owner.ids("RECEIVED").size();
@@ -109,9 +111,12 @@ class PostgresFailoverTest {
         });
     }
 
-    private void awaitTakeover() {
+    /** The standby asks as the lease ends, so all of the two seconds are left for its start on a busy machine. */
+    private void assertTakeoverFollows(Mishap mishap) throws Exception {
         long start = System.nanoTime();
+        mishap.strike();
         eventually().until(() -> standby.state() == ACTIVE);
+
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThanOrEqualTo(TAKEOVER);
     }
 

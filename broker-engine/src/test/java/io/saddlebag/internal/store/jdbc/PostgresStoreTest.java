@@ -4,17 +4,20 @@ import static io.saddlebag.internal.store.Changes.add;
 import static io.saddlebag.internal.store.Changes.put;
 import static io.saddlebag.internal.store.Changes.remove;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Recovered;
 import io.saddlebag.internal.store.Store;
+import io.saddlebag.internal.store.Summary;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -52,6 +55,39 @@ class PostgresStoreTest extends JdbcStoreContract {
         assertThat(successor.keys(A)).containsExactly(10L);
         assertThat(outcome.join()).hasMessageContaining("taken over");
         assertThat(takeOver().keys(A)).containsExactly(10L);
+    }
+
+    @Test
+    void aGroupOfSendsIsOneStatementAndKeepsEveryColumn() {
+        Summary summary = new Summary(7, true, 1_001, 1_002, 1_003, 1_004);
+        CompletableFuture<?> release = way.holdCommitOf(() -> store.defer(List.of(add(10, A))));
+        int before = way.statements.get();
+        List<CompletableFuture<BrokerException>> waiting = LongStream.range(11, 27)
+                .mapToObj(key -> submit(new Change.Add(key, ((Change.Add) add(key, A)).message(), summary, List.of(A))))
+                .toList();
+        release.complete(null);
+
+        assertThat(waiting.stream().map(CompletableFuture::join)).containsOnlyNulls();
+        assertThat(way.statements.get() - before).isOne();
+        assertThatCode(() -> sql("""
+                SELECT 1 / (COUNT(*) / 16) FROM #ENTRIES WHERE priority = 7 AND grouped AND NOT shared AND arrival = 1001
+                  AND expiration = 1002 AND not_before = 1003 AND tag = 1004 AND bytes = LENGTH(content)""")).doesNotThrowAnyException();
+    }
+
+    @Test
+    void aSendIsDurableEvenWhereSynchronousCommitIsOff() throws SQLException {
+        store.close();
+        sql("""
+                CREATE FUNCTION #CHECK() RETURNS trigger LANGUAGE plpgsql AS
+                  $$ BEGIN ASSERT current_setting('synchronous_commit') = 'on'; RETURN NULL; END $$;
+                CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON #ENTRIES INITIALLY DEFERRED
+                  FOR EACH ROW EXECUTE FUNCTION #CHECK()""");
+        Store lax = another(settings(Postgres.dataSource(postgres.url() + "&options=-c%20synchronous_commit=off")));
+        Recovered.open(lax);
+
+        lax.commit(List.of(add(10, A)));
+
+        assertThat(lax.read(A, 10)).isNotNull();
     }
 
     @Test
