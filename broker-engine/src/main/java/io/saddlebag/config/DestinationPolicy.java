@@ -26,6 +26,7 @@ public final class DestinationPolicy {
     private final Duration inactiveTimeoutBeforeGC;
     private final boolean advisoryForSlowConsumers;
     private final boolean advisoryWhenFull;
+    private final boolean strictOrderDispatchPolicy;
     private final Optional<RedeliveryPolicy> redeliveryPlugin;
 
     /** The broker-wide values. */
@@ -48,6 +49,7 @@ public final class DestinationPolicy {
         inactiveTimeoutBeforeGC = Duration.ofSeconds(60);
         advisoryForSlowConsumers = false;
         advisoryWhenFull = false;
+        strictOrderDispatchPolicy = false;
         redeliveryPlugin = Optional.empty();
     }
 
@@ -79,6 +81,8 @@ public final class DestinationPolicy {
         advisoryForSlowConsumers =
                 Objects.requireNonNullElse(entry.advisoryForSlowConsumers, wider.advisoryForSlowConsumers);
         advisoryWhenFull = Objects.requireNonNullElse(entry.advisoryWhenFull, wider.advisoryWhenFull);
+        strictOrderDispatchPolicy =
+                Objects.requireNonNullElse(entry.strictOrderDispatchPolicy, wider.strictOrderDispatchPolicy);
         this.redeliveryPlugin = redeliveryPlugin;
     }
 
@@ -170,6 +174,14 @@ public final class DestinationPolicy {
     /** Whether reaching a limit is announced on an advisory topic. The default is false. */
     public boolean advisoryWhenFull() {
         return advisoryWhenFull;
+    }
+
+    /**
+     * Whether all subscribers of a topic get the messages of one priority in one order, even from several producers. A
+     * message then waits for those that came before it to be stored. The default is false.
+     */
+    public boolean strictOrderDispatchPolicy() {
+        return strictOrderDispatchPolicy;
     }
 
     /** Further retries, made once {@link #redeliveryPolicy()} is spent or an OpenWire client has given up. */

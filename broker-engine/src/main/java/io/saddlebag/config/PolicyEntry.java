@@ -5,9 +5,12 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Settings for the destinations that match a pattern. {@link DestinationPolicy} describes each one.
+/**
+ * Settings for the destinations that match a pattern. {@link DestinationPolicy} describes each one.
  *
- * <p>An exact name beats a pattern, and a pattern beats a wider one that covers it. Patterns that merely overlap are taken in string order, and of two equal ones the first wins. An entry inherits what it leaves unset from the next in that order, unless the broker has ActiveMQ's defaults.
+ * <p>An exact name beats a pattern, and a pattern beats a wider one that covers it. Patterns that merely overlap are
+ * taken in string order, and of two equal ones the first wins. An entry inherits what it leaves unset from the
+ * next in that order, unless the broker has ActiveMQ's defaults.
  */
 public final class PolicyEntry {
     private final @Nullable Address pattern;
@@ -29,6 +32,7 @@ public final class PolicyEntry {
     final @Nullable Duration inactiveTimeoutBeforeGC;
     final @Nullable Boolean advisoryForSlowConsumers;
     final @Nullable Boolean advisoryWhenFull;
+    final @Nullable Boolean strictOrderDispatchPolicy;
 
     private PolicyEntry(Builder builder) {
         pattern = builder.pattern;
@@ -50,6 +54,7 @@ public final class PolicyEntry {
         inactiveTimeoutBeforeGC = builder.inactiveTimeoutBeforeGC;
         advisoryForSlowConsumers = builder.advisoryForSlowConsumers;
         advisoryWhenFull = builder.advisoryWhenFull;
+        strictOrderDispatchPolicy = builder.strictOrderDispatchPolicy;
     }
 
     public Builder toBuilder() {
@@ -94,6 +99,7 @@ public final class PolicyEntry {
         private @Nullable Duration inactiveTimeoutBeforeGC;
         private @Nullable Boolean advisoryForSlowConsumers;
         private @Nullable Boolean advisoryWhenFull;
+        private @Nullable Boolean strictOrderDispatchPolicy;
 
         private Builder() {}
 
@@ -117,6 +123,7 @@ public final class PolicyEntry {
             inactiveTimeoutBeforeGC = from.inactiveTimeoutBeforeGC;
             advisoryForSlowConsumers = from.advisoryForSlowConsumers;
             advisoryWhenFull = from.advisoryWhenFull;
+            strictOrderDispatchPolicy = from.strictOrderDispatchPolicy;
         }
 
         public Builder expireMessagesPeriod(Duration expireMessagesPeriod) {
@@ -208,6 +215,11 @@ public final class PolicyEntry {
 
         public Builder advisoryWhenFull(boolean advisoryWhenFull) {
             this.advisoryWhenFull = advisoryWhenFull;
+            return this;
+        }
+
+        public Builder strictOrderDispatchPolicy(boolean strictOrderDispatchPolicy) {
+            this.strictOrderDispatchPolicy = strictOrderDispatchPolicy;
             return this;
         }
 

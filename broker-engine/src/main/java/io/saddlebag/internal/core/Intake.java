@@ -132,8 +132,13 @@ public final class Intake {
     public void accept(Transfer transfer, Checked checked, List<Placement> placements) {
         if (checked.duplicateId() != null || checked.scheduled() || checked.intercepted() || placements.isEmpty()) {
             accept(transfer, List.of(checked));
-        } else {
+            return;
+        }
+        try {
             transfer.add(placements);
+        } catch (RuntimeException | Error e) {
+            transfer.abort();
+            throw e;
         }
     }
 

@@ -31,10 +31,14 @@ public final class Topic extends Destination {
     /** The router's note of the queues that it is copied to. */
     volatile VirtualTopics.@Nullable Queues virtualQueues;
 
+    /** Null unless its policy gives all subscribers one order. */
+    final @Nullable PublishOrder order;
+
     private record Recent(Envelope message, long arrival) {}
 
     Topic(Engine engine, Address address, @Nullable String owner) {
         super(engine, address, owner);
+        order = policy().strictOrderDispatchPolicy() ? new PublishOrder() : null;
     }
 
     public List<Subscription> subscriptions() {

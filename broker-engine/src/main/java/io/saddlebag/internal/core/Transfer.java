@@ -55,7 +55,8 @@ public final class Transfer {
             long bytes,
             Summary summary,
             @Nullable Parcel parcel,
-            Entry.Place unstored) {}
+            Entry.Place unstored,
+            PublishOrder.@Nullable Turn turn) {}
 
     private record Departure(Claim claim, Outcome outcome) {}
 
@@ -80,7 +81,8 @@ public final class Transfer {
         Envelope message = placement.message();
         List<Inbox> inboxes = placement.inboxes();
         long bytes = message.size();
-        long key = engine.storage().nextKey();
+        PublishOrder.Turn turn = turnOf(placement);
+        long key = turn == null ? engine.storage().nextKey() : turn.key;
         long notBefore = message.deliveryTime() > now ? message.deliveryTime() : 0;
         Summary summary = new Summary(
                 message.priority(),
@@ -114,7 +116,23 @@ public final class Transfer {
                 : null;
         arrivals = with(
                 arrivals,
-                new Arrival(placement, key, bytes, summary, parcel, resident ? Entry.Place.NOWHERE : Entry.Place.TEMP));
+                new Arrival(
+                        placement,
+                        key,
+                        bytes,
+                        summary,
+                        parcel,
+                        resident ? Entry.Place.NOWHERE : Entry.Place.TEMP,
+                        turn));
+    }
+
+    private PublishOrder.@Nullable Turn turnOf(Placement placement) {
+        if (!placement.published() || !(placement.destination() instanceof Topic topic) || topic.order == null) {
+            return null;
+        }
+        PublishOrder.Turn turn = topic.order.nextTurn(engine.storage()::nextKey);
+        onEnd(turn);
+        return turn;
     }
 
     /** An idle destination may have been removed since it was looked up, in which case it is made again. */
@@ -237,7 +255,13 @@ public final class Transfer {
             }
         }
         for (int i = 0; i < arrivals.size(); i++) {
-            deliver(arrivals.get(i));
+            Arrival arrival = arrivals.get(i);
+            PublishOrder.Turn turn = arrival.turn();
+            if (turn == null) {
+                deliver(arrival);
+            } else {
+                turn.deliverBy(() -> deliver(arrival));
+            }
         }
         end(true);
     }

@@ -16,8 +16,11 @@ import io.saddlebag.config.SubscriptionRecovery;
 import io.saddlebag.internal.Rig;
 import io.saddlebag.internal.Tap;
 import io.saddlebag.internal.client.ReceiverOptions;
+import io.saddlebag.internal.client.Sender;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +52,45 @@ class TopicTest {
         assertThat(rig.counters(NEWS).queueSize()).isZero();
         assertThat(rig.counters(NEWS).enqueueCount()).isEqualTo(3);
         assertThat(rig.admin().figures().memory().used()).isZero();
+    }
+
+    @Test
+    void underStrictOrderASubscriberThatKeepsUpSeesWhatOneThatIsBehindSees() {
+        rig.policy(NEWS, policy -> policy.strictOrderDispatchPolicy(true));
+        Tap quick = durable("quick");
+        Tap behind = durable("behind");
+        Sender storing = rig.client().sender(NEWS);
+        List<String> seen = new ArrayList<>();
+
+        for (int i = 0; i < 20; i++) {
+            CompletableFuture<Void> stored =
+                    storing.sendAsync(rig.message(NEWS, "stored " + i).build());
+            rig.send(rig.message(NEWS, "fleeting " + i).persistent(false));
+            seen.addAll(quick.drain());
+            stored.join();
+        }
+
+        await().until(() -> {
+            seen.addAll(quick.drain());
+            return seen.size() == 40;
+        });
+        await().until(() -> rig.counters(NEWS).queueSize() == 40);
+        assertThat(behind.drain()).isEqualTo(seen);
+    }
+
+    @Test
+    void underStrictOrderASendThatFailedHoldsUpNoOther() {
+        PublishOrder order = new PublishOrder();
+        PublishOrder.Turn failing = order.nextTurn(() -> 1);
+        PublishOrder.Turn next = order.nextTurn(() -> 2);
+        List<Long> delivered = new ArrayList<>();
+
+        next.deliverBy(() -> delivered.add(next.key));
+        next.ended(true);
+        assertThat(delivered).isEmpty();
+
+        failing.ended(false);
+        assertThat(delivered).containsExactly(2L);
     }
 
     @Test
