@@ -5,6 +5,7 @@ import io.saddlebag.admin.BrokerAdmin;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.BrokerState;
 import io.saddlebag.config.BrokerSettings;
+import io.saddlebag.internal.access.Factories;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.host.BrokerNames;
 import io.saddlebag.jms.BrokerConnectionFactory;
@@ -23,7 +24,7 @@ public final class Broker implements AutoCloseable {
 
     private Broker(BrokerHost host) {
         this.host = host;
-        this.connectionFactory = new BrokerConnectionFactory(host);
+        this.connectionFactory = Factories.of(host);
     }
 
     public static Builder builder() {

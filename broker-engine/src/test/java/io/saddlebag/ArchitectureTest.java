@@ -8,9 +8,15 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +39,8 @@ class ArchitectureTest {
             "internal.monitor",
             "internal.host",
             "internal.jms",
-            "jms");
+            "jms",
+            "internal.access");
 
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -93,6 +100,27 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .check(ENGINE);
+    }
+
+    @Test
+    void noPublicSignatureNamesAnInternalType() {
+        assertThat(ENGINE.stream()
+                        .filter(type -> !type.getPackageName().contains(".internal"))
+                        .map(JavaClass::reflect)
+                        .filter(type -> Modifier.isPublic(type.getModifiers()))
+                        .flatMap(ArchitectureTest::signatures))
+                .isNotEmpty()
+                .filteredOn(signature -> signature.contains("io.saddlebag.internal"))
+                .isEmpty();
+    }
+
+    private static Stream<String> signatures(Class<?> type) {
+        return Stream.of(
+                        Stream.of(type.getGenericInterfaces()).map(parent -> type + " is a " + parent),
+                        Stream.of(type.getConstructors()).map(Constructor::toGenericString),
+                        Stream.of(type.getMethods()).map(Method::toGenericString),
+                        Stream.of(type.getFields()).map(Field::toGenericString))
+                .flatMap(Function.identity());
     }
 
     @Test

@@ -87,8 +87,9 @@ public final class DeadLetterStrategy {
     }
 
     /**
-     * Where a dead letter from the source goes; empty if it is discarded. The subscription name is null unless a durable subscription held it.
-     * Temporary destinations come and go, so an individual strategy files them all under the names {@code temp-queue} and {@code temp-topic}.
+     * Where a dead letter from the source goes; empty if it is discarded. The subscription name is null unless a
+     * durable subscription held it. Temporary destinations come and go, so an individual strategy files them all under
+     * the names {@code temp-queue} and {@code temp-topic}.
      */
     public Optional<Address> destinationFor(
             Address source, @Nullable String clientId, @Nullable String subscriptionName) {

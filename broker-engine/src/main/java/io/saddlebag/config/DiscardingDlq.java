@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** Drops dead letters by their source, before any dead letter strategy sees them. With nothing set it drops all; with only {@code dropOnly} set it drops only what that names. */
+/**
+ * Drops dead letters by their source, before any dead letter strategy sees them. With nothing set it drops all; with
+ * only {@code dropOnly} set it drops only what that names.
+ */
 public final class DiscardingDlq {
     private final @Nullable Boolean dropAll;
     private final @Nullable Boolean dropTemporaryQueues;

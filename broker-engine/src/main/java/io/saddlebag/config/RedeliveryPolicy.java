@@ -88,36 +88,6 @@ public final class RedeliveryPolicy {
         return DEFAULTS;
     }
 
-    /** Whether a message that has failed this many times, counting from 1, gets another try. */
-    public boolean allowsRetry(int failedDeliveries) {
-        return maximumRedeliveries < 0 || failedDeliveries <= maximumRedeliveries;
-    }
-
-    /** The wait after this many failures, counting from 1. The random number matters only to collision avoidance. */
-    public long delayMillis(int failedDeliveries, double random0to1) {
-        Duration cap = maximumRedeliveryDelay != null ? maximumRedeliveryDelay : Check.LONGEST;
-        double delay = Math.min(uncappedDelay(failedDeliveries), (double) cap.toMillis());
-        if (useCollisionAvoidance) {
-            delay += delay * collisionAvoidancePercent / 100 * (2 * random0to1 - 1);
-        }
-        return Math.round(delay);
-    }
-
-    private double uncappedDelay(int failedDeliveries) {
-        long first = initialRedeliveryDelay.toMillis();
-        long later = redeliveryDelay.toMillis();
-        if (failedDeliveries <= 1) {
-            return (double) first;
-        }
-        if (!useExponentialBackOff || (first == 0 && later == 0)) {
-            return (double) later;
-        }
-        // A first wait of zero cannot grow, so back-off then starts from the second.
-        return first > 0
-                ? first * Math.pow(backOffMultiplier, failedDeliveries - 1)
-                : later * Math.pow(backOffMultiplier, failedDeliveries - 2);
-    }
-
     private static double multiplier(double value) {
         if (!Double.isFinite(value) || value < 1) {
             throw Check.refused("backOffMultiplier", value, "at least 1");

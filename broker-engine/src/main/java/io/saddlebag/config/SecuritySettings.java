@@ -43,7 +43,10 @@ public final class SecuritySettings {
         return users;
     }
 
-    /** Whether a client may connect with no credentials although there are users, and a connector may listen beyond loopback although there are none. The default is false. */
+    /**
+     * Whether a client may connect with no credentials although there are users, and a connector may listen beyond
+     * loopback although there are none. The default is false.
+     */
     public boolean anonymousAccessAllowed() {
         return anonymousAccessAllowed;
     }
@@ -58,7 +61,9 @@ public final class SecuritySettings {
         return anonymousGroup;
     }
 
-    /** The rights. If there are any, a client has only those that the matching entries, taken together, give its groups. */
+    /**
+     * The rights. If there are any, a client has only those that the matching entries, taken together, give its groups.
+     */
     public List<AuthorizationEntry> authorizationEntries() {
         return authorizationEntries;
     }

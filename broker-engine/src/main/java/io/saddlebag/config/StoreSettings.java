@@ -1,4 +1,4 @@
 package io.saddlebag.config;
 
-/** Where a persistent broker keeps its messages. */
+/** Where a persistent broker keeps its messages. Later releases may add kinds. */
 public sealed interface StoreSettings permits JournalSettings, MultiJournalSettings, JdbcSettings {}

@@ -73,8 +73,8 @@ public final class BrokerConnectionFactory
         this.owner = null;
     }
 
-    /** Not part of the public API: use {@code Broker.connectionFactory()}. */
-    public BrokerConnectionFactory(BrokerHost owner) {
+    /** Reached through {@code internal.access.Factories}, which keeps the host out of the public API. */
+    BrokerConnectionFactory(BrokerHost owner) {
         this.brokerURL = "vm://" + URLEncoder.encode(owner.name(), UTF_8).replace("+", "%20") + "?create=false";
         this.owner = owner;
     }
@@ -189,7 +189,11 @@ public final class BrokerConnectionFactory
         return JmsContext.open(sessionMode, () -> connect(userName, password, Domain.BOTH));
     }
 
-    /** Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would. */
+    /**
+     * Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would.
+     *
+     * @hidden
+     */
     public <T> T unwrap(Class<T> type) {
         return type.cast(Unchecked.get(this::find).host());
     }

@@ -4,9 +4,7 @@ import static io.saddlebag.config.Address.queue;
 import static io.saddlebag.config.Address.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -72,43 +70,5 @@ class FailureSettingsTest {
         assertThat(plugin.toBuilder().dropAll(false).build().drops(Address.parse("temp-queue://t")))
                 .isTrue();
         assertThat(DiscardingDlq.builder().build().drops(queue("C"))).isTrue();
-    }
-
-    @Test
-    void sixRetriesFollowTheFirstDelivery() {
-        assertThat(RedeliveryPolicy.defaults().allowsRetry(6)).isTrue();
-        assertThat(RedeliveryPolicy.defaults().allowsRetry(7)).isFalse();
-        assertThat(RedeliveryPolicy.builder().maximumRedeliveries(-1).build().allowsRetry(Integer.MAX_VALUE))
-                .isTrue();
-    }
-
-    @Test
-    void backOffGrowsUpToItsCap() {
-        RedeliveryPolicy.Builder policy = RedeliveryPolicy.builder()
-                .initialRedeliveryDelay(Duration.ofMillis(100))
-                .useExponentialBackOff(true)
-                .backOffMultiplier(2);
-
-        assertThat(delays(policy)).containsExactly(100L, 200L, 400L, 800L);
-        assertThat(policy.build().delayMillis(Integer.MAX_VALUE, 0))
-                .isEqualTo(Duration.ofDays(36_500).toMillis());
-        assertThat(delays(policy.initialRedeliveryDelay(Duration.ZERO))).containsExactly(0L, 1000L, 2000L, 4000L);
-        assertThat(delays(policy.maximumRedeliveryDelay(Duration.ofMillis(1500))))
-                .containsExactly(0L, 1000L, 1500L, 1500L);
-    }
-
-    @Test
-    void collisionAvoidanceShiftsAWaitEitherWay() {
-        RedeliveryPolicy policy =
-                RedeliveryPolicy.builder().useCollisionAvoidance(true).build();
-
-        assertThat(List.of(policy.delayMillis(1, 0), policy.delayMillis(1, 0.5), policy.delayMillis(1, 1)))
-                .containsExactly(850L, 1000L, 1150L);
-    }
-
-    private static List<Long> delays(RedeliveryPolicy.Builder policy) {
-        return IntStream.rangeClosed(1, 4)
-                .mapToObj(failures -> policy.build().delayMillis(failures, 0))
-                .toList();
     }
 }

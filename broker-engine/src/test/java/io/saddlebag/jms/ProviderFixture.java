@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.config.RedeliveryPolicy;
+import io.saddlebag.internal.access.Factories;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.time.SteppedTimer;
 import jakarta.jms.CompletionListener;
@@ -62,7 +63,7 @@ abstract class ProviderFixture {
         configure(settings);
         host = new BrokerHost(settings.build(), timer);
         host.start();
-        factory = new BrokerConnectionFactory(host);
+        factory = Factories.of(host);
         connection = connect();
         session = connection.createSession();
         queue = session.createQueue("orders");

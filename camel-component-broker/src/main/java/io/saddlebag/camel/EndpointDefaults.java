@@ -16,6 +16,8 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
+     *
+     * @hidden
      */
     @Override
     public EndpointOptions getConfiguration() {
@@ -24,6 +26,8 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
+     *
+     * @hidden
      */
     public void setConfiguration(EndpointOptions configuration) {
         this.configuration = configuration;

@@ -2,6 +2,7 @@ package io.saddlebag.internal.core;
 
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.config.RedeliveryPolicy;
+import io.saddlebag.internal.client.Backoff;
 import io.saddlebag.internal.client.Failure;
 import io.saddlebag.internal.queue.Claim;
 import io.saddlebag.internal.queue.Entry;
@@ -72,14 +73,17 @@ public final class Retries {
         Destination destination = Inbox.of(claim).destination();
         RedeliveryPolicy policy = destination.policy().redeliveryPolicy().orElse(connectionPolicy);
         int failures = claim.deliveryCount();
-        if (!rejected && policy.allowsRetry(failures)) {
+        if (!rejected && Backoff.allowsRetry(policy, failures)) {
             return new Return(
-                    claim, failures, Timer.plus(now, policy.delayMillis(failures, random)), !policy.nonBlocking());
+                    claim,
+                    failures,
+                    Timer.plus(now, Backoff.delayMillis(policy, failures, random)),
+                    !policy.nonBlocking());
         }
         RedeliveryPolicy plugin = destination.policy().redeliveryPlugin().orElse(null);
         int beyond = rejected ? failures : failures - policy.maximumRedeliveries();
-        if (plugin != null && plugin.allowsRetry(beyond)) {
-            return new Return(claim, failures, Timer.plus(now, plugin.delayMillis(beyond, random)), false);
+        if (plugin != null && Backoff.allowsRetry(plugin, beyond)) {
+            return new Return(claim, failures, Timer.plus(now, Backoff.delayMillis(plugin, beyond, random)), false);
         }
         // What fails on a dead letter queue stays there, out of the way of the others.
         return engine.settings().isDeadLetterDestination(destination.address())

@@ -3,7 +3,7 @@ package io.saddlebag.internal.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saddlebag.camel.BrokerComponent;
-import io.saddlebag.jms.BrokerConnectionFactory;
+import io.saddlebag.internal.access.Factories;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
@@ -168,7 +168,7 @@ class ProtocolMatrixTest {
                 yield activeMq;
             }
             case AMQP -> new JmsConnectionFactory(server.uri("amqp"));
-            default -> new BrokerConnectionFactory(server.host());
+            default -> Factories.of(server.host());
         };
         Connection connection = opened.add(factory.createConnection());
         connection.start();
@@ -227,7 +227,7 @@ class ProtocolMatrixTest {
     private Member camel() throws Exception {
         CamelContext camel = opened.add(new DefaultCamelContext());
         BrokerComponent component = new BrokerComponent();
-        component.setConnectionFactory(new BrokerConnectionFactory(server.host()));
+        component.setConnectionFactory(Factories.of(server.host()));
         camel.addComponent("broker", component);
         CompletableFuture<Seen> seen = new CompletableFuture<>();
         RouteBuilder.addRoutes(camel, routes -> {

@@ -1,6 +1,7 @@
 package io.saddlebag.internal.server.openwire;
 
 import io.saddlebag.config.Address;
+import io.saddlebag.internal.client.Backoff;
 import io.saddlebag.internal.client.Delivery;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.server.net.Connection;
@@ -206,7 +207,7 @@ final class Consumers {
                 .redeliveryPlugin()
                 .map(plugin -> message.toBuilder()
                         .properties(message.properties()
-                                .with("redeliveryDelay", plugin.delayMillis(deliveryCount - 1, 0.5)))
+                                .with("redeliveryDelay", Backoff.delayMillis(plugin, deliveryCount - 1, 0.5)))
                         .build())
                 .orElse(message);
     }
