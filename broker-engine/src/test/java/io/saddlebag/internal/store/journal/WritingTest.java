@@ -108,6 +108,19 @@ class WritingTest extends OnFiles {
     }
 
     @Test
+    void aDiskWithFarLessFreeThanTheStoreLimitTakesMessages() {
+        disk.capacity = 4 << 20;
+        store = disk.store(USUAL, 100L << 30);
+        Recovered.open(store);
+        commit(declare(A), add(10, A));
+        store.cleanNow();
+
+        assertThat(store.refusal(A.destination(), 1000)).isNull();
+        commit(add(11, A));
+        assertThat(bodyOf(store.read(A, 11))).isEqualTo(body(11, 100));
+    }
+
+    @Test
     void aBatchThatCannotBeEncodedFailsAlone() {
         openSimulated(USUAL);
         assertThatThrownBy(() -> commit(add(10, A), add(-1, A))).hasMessageContaining("must be positive");
