@@ -31,7 +31,7 @@
 
     <!-- The broker retries a failed order six times, a second apart, and then moves it to DLQ.orders. -->
     <route id="ship">
-      <from uri="broker:queue:orders"/>
+      <from uri="broker:queue:orders?errorHandlerLogStackTrace=false"/>
       <log message="Order for a ${body}"/>
       <bean ref="stock" method="check"/>
       <to uri="broker:queue:shipped"/>

@@ -20,7 +20,7 @@ final class PoisonMessage extends RouteBuilder {
                 .to("broker:queue:new-products?scheduledDelay=15s");
 
         // The broker retries a failed order six times, a second apart, and then moves it to DLQ.orders.
-        from("broker:queue:orders")
+        from("broker:queue:orders?errorHandlerLogStackTrace=false")
                 .routeId("ship")
                 .log("Order for a ${body}")
                 .bean(stock, "check")

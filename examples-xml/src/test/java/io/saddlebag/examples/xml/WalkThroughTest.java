@@ -11,7 +11,9 @@ import io.saddlebag.test.TestBroker;
 import io.saddlebag.test.TestBrokerInitializer;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.CamelContext;
@@ -141,6 +143,24 @@ class WalkThroughTest {
 
         broker.assertDeadLetters(PERSISTENT).isEmpty();
         assertThat(counters(PERSISTENT).droppedCount()).isEqualTo(5);
+    }
+
+    @Test
+    void thePluginReportsAtItsInterval() throws Exception {
+        start(read("broker-element.xml"), Map.of("dropAll", "true"));
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        PrintStream out = System.out;
+        System.setOut(new PrintStream(log, true, UTF_8));
+        try {
+            run(18); // Each of the three queues drops eight.
+        } finally {
+            System.setOut(out);
+        }
+
+        assertThat(log.toString(UTF_8).lines())
+                .containsExactly(
+                        "INFO The discarding DLQ plugin has dropped 10 messages",
+                        "INFO The discarding DLQ plugin has dropped 20 messages");
     }
 
     @Test
