@@ -132,6 +132,51 @@ class DialectTest {
     }
 
     @Test
+    void anImportAfterTheBrokerMayNameActiveMqsDirectories() throws IOException {
+        Files.move(
+                XmlFiles.beans(directory, "<amq:systemUsage id='usage' storeLimit='1gb'/>"),
+                directory.resolve("limits.xml"));
+        Path file = XmlFiles.beans(
+                directory, "<amq:broker systemUsage='#usage'/><import resource='file:${activemq.conf}/limits.xml'/>");
+
+        assertThat(XmlFiles.read(file).settings().usage().storeLimit()).isEqualTo(Limit.bytes(1L << 30));
+    }
+
+    @Test
+    void aBrokerMayBeTheWholeFile() throws IOException {
+        Path file = Files.writeString(directory.resolve("broker.xml"), """
+                <broker xmlns="http://activemq.apache.org/schema/core" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+                        xsi:schemaLocation="http://activemq.apache.org/schema/core https://activemq.apache.org/schema/core/activemq-core-5.3.0.xsd"
+                        brokerName="whole" destroyApplicationContextOnStop="true"/>""");
+
+        assertThat(XmlFiles.read(file).settings().name()).isEqualTo("whole");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"amq", "sb"})
+    void aTopicMayAskForOneOrder(String prefix) {
+        DeclaredBroker broker = XmlFiles.read(XmlFiles.beans(directory, """
+                <p:broker><p:destinationPolicy><p:policyMap><p:policyEntries>
+                  <p:policyEntry topic='a'><p:dispatchPolicy><p:strictOrderDispatchPolicy/></p:dispatchPolicy></p:policyEntry>
+                </p:policyEntries></p:policyMap></p:destinationPolicy></p:broker>""".replace("p:", prefix + ":")));
+
+        assertThat(broker.settings().policyFor(topic("a")).strictOrderDispatchPolicy())
+                .isTrue();
+        assertThat(broker.settings().policyFor(topic("b")).strictOrderDispatchPolicy())
+                .isFalse();
+        assertThat(broker.withoutEffect()).isEmpty();
+    }
+
+    @Test
+    void theStoreOfABrokerThatIsNotPersistentIsListedAsUnused() {
+        Path file = XmlFiles.beans(
+                directory,
+                "<amq:broker persistent='false'><amq:persistenceAdapter><amq:kahaDB directory='a'/></amq:persistenceAdapter></amq:broker>");
+
+        assertThat(XmlFiles.read(file).withoutEffect()).containsExactly("<kahaDB>");
+    }
+
+    @Test
     void retiredStoresAreServedByTheJournal() {
         DeclaredBroker broker = XmlFiles.read(
                 XmlFiles.activeMq(

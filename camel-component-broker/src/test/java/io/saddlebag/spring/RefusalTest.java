@@ -38,7 +38,11 @@ class RefusalTest {
             <managementContext><managementContext createConnector='true'/></managementContext> | jmxremote
             <sslContext keyStore='absent.p12'/> | must be a file that exists
             <transportConnectors><transportConnector uri='tcp://0.0.0.0:61616'/></transportConnectors> | anonymousAccessAllowed
-            <destinationPolicy><policyMap><policyEntries><policyEntry topic='a'><dispatchPolicy><strictOrderDispatchPolicy/></dispatchPolicy></policyEntry></policyEntries></policyMap></destinationPolicy> | publish through one route
+            <persistenceAdapter><levelDB directry='a'/></persistenceAdapter> | Did you mean 'directory'?
+            <persistenceAdapter><jdbcPersistenceAdapter><dataSource><bean xmlns='http://www.springframework.org/schema/beans' class='org.h2.jdbcx.JdbcDataSource'/></dataSource><statements messageTableName='B_MSGS'/></jdbcPersistenceAdapter></persistenceAdapter> | its own tablePrefix
+            <plugins><simpleAuthenticationPlugin anonymousAccessAllowed='true' userPasswords='#map'/></plugins> | List the users in
+            <plugins><authorizationPlugin><map><authorizationMap><defaultEntry><authorizationEntry read='a'/></defaultEntry></authorizationMap></map></authorizationPlugin></plugins> | Move it to <authorizationEntries>
+            <transportConnectors><transportConnector uri='tcp://127.0.0.1:0' maximumConsumersAllowedPerConnection='5'/></transportConnectors> | use maximumConnections
             <destinations><queue physicalname='a'/></destinations> | is 'physicalname' a misspelling?
             <destinationPolicy><policyMap><policyEntries><policyEntry queue='a' topic='b'/></policyEntries></policyMap></destinationPolicy> | Write an entry for each
             <destinationPolicy><policyMap><defaultEntry><policyEntry><slowConsumerStrategy><abortSlowConsumerStrategy/></slowConsumerStrategy></policyEntry></defaultEntry></policyMap></destinationPolicy> | <constantPendingMessageLimitStrategy>
@@ -46,6 +50,18 @@ class RefusalTest {
             """)
     void namesTheFileTheLineAndWhatToDo(String xml, String advice) {
         assertThatThrownBy(() -> XmlFiles.read(XmlFiles.activeMq(directory, xml)))
+                .hasMessageContainingAll("beans.xml, line 3: ", advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <sb:destinatonPolicy/> | Did you mean 'destinationPolicy'?
+            <sb:persistenceAdapter><sb:kahadb/></sb:persistenceAdapter> | Did you mean 'kahaDB'?
+            <sb:systemUsage><sb:storUsage/></sb:systemUsage> | Did you mean 'storeUsage'?
+            <sb:plugins><sb:jaasAuthenticationPlugin/></sb:plugins> | <simpleAuthenticationPlugin>
+            """)
+    void advisesInOurOwnNamespaceToo(String xml, String advice) {
+        assertThatThrownBy(() -> XmlFiles.read(XmlFiles.beans(directory, "<sb:broker>\n" + xml + "</sb:broker>")))
                 .hasMessageContainingAll("beans.xml, line 3: ", advice);
     }
 

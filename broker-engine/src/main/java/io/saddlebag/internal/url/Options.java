@@ -150,6 +150,11 @@ public final class Options {
         return given.keySet().stream().filter(name -> !known.contains(name)).toList();
     }
 
+    /** Whether one of the {@link #unread()} names is close to a known one. */
+    public boolean isMisspelt(String name) {
+        return Spelling.nearest(name, known).isPresent();
+    }
+
     /** Why one of the {@link #unread()} names is refused, with a suggestion. */
     public String unknown(String name) {
         return "'" + name + "' is not a known setting. " + Spelling.advice(name, known);

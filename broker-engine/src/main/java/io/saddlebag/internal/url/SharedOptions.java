@@ -57,7 +57,8 @@ public final class SharedOptions {
         options.only("maxUncommittedCount", "0", "Transactions are bounded by the memory limit.");
         options.noEffect("""
                 adjustUsageLimits anonymousProducerAdvisorySupport brokerId cacheTempDestinations
-                consumerSystemUsagePortion dedicatedTaskRunner diskUsageCheckRegrowThreshold
+                consumerSystemUsagePortion dedicatedTaskRunner destroyApplicationContextOnShutdown
+                destroyApplicationContextOnStop diskUsageCheckRegrowThreshold
                 enableMessageExpirationOnActiveDurableSubs enableStatistics maxInflatedDataSize
                 maxPurgedDestinationsPerSweep maxSchedulerRepeatAllowed mbeanInvocationTimeout
                 monitorConnectionSplits networkConnectorStartAsync offlineDurableSubscriberTaskSchedule
@@ -134,10 +135,14 @@ public final class SharedOptions {
     public static void clientTuning(Options options) {
         options.only("exclusiveConsumer", "false", "Add ?consumer.exclusive=true to the queue's name.");
         options.only("useRetroactiveConsumer", "false", "Add ?consumer.retroactive=true to the topic's name.");
+        options.only(
+                "consumerExpiryCheckEnabled",
+                "true",
+                "An expired message is never delivered. Send it with no time to live.");
         options.only("sendTimeout", "0", "Set sendFailIfNoSpaceAfterTimeout on the broker.");
         options.noEffect("""
                 alwaysSessionAsync alwaysSyncSend auditDepth auditMaximumProducerNumber checkForDuplicates
-                clientIDPrefix closeTimeout connectionIDPrefix connectResponseTimeout consumerExpiryCheckEnabled
+                clientIDPrefix closeTimeout connectionIDPrefix connectResponseTimeout
                 consumerFailoverRedeliveryWaitPeriod copyMessageOnSend disableTimeStampsByDefault dispatchAsync
                 maxInflatedDataSizeRatio maxThreadPoolSize messagePrioritySupported nestedMapAndListEnabled
                 objectMessageSerializationDefered optimizeAcknowledge optimizeAcknowledgeTimeOut

@@ -31,6 +31,8 @@ final class Advice {
             Map.entry("jmstopicconnector", BRIDGE),
             Map.entry("proxyconnector", BRIDGE),
             Map.entry("jaas", USERS),
+            Map.entry("userpasswords", USERS),
+            Map.entry("usergroups", USERS),
             Map.entry("ldapauthorization", RIGHTS),
             Map.entry("simpleauthorizationmap", RIGHTS),
             Map.entry("messageauthorizationpolicy", RIGHTS),
@@ -47,6 +49,9 @@ final class Advice {
             Map.entry("persistencefactory", STORE),
             Map.entry("jdbcadapter", "The JDBC store runs on PostgreSQL and H2 only."),
             Map.entry("jdbc-adapter", "The JDBC store runs on PostgreSQL and H2 only."),
+            Map.entry("databaselocker", "Use <locker>."),
+            Map.entry("jobschedulerstore", "Schedules are kept in the broker's own store. Remove it."),
+            Map.entry("transportconnectoruris", "Use <transportConnectors>."),
             Map.entry(
                     "mirroredqueue", "Copy a queue's messages to a topic with <compositeQueue forwardOnly=\"false\">."),
             Map.entry("forcepersistency", "Set deliveryMode on the endpoints that send."),

@@ -57,8 +57,7 @@ final class BrokerReader {
         node.noEffect("tempDataStore", "pListStoreImpl");
         node.noEffect("taskRunnerFactory", "taskRunnerFactory");
         if (!attributesRead) {
-            // The rest of them were never asked for, and are not unknown for that.
-            node.noEffectOfUnread();
+            node.skipUnread();
         }
         BrokerSettings settings = broker.build();
         if (!node.followsProblem()) {
@@ -90,7 +89,7 @@ final class BrokerReader {
 
     private static Optional<Limit> limit(Node element, String percentName) {
         Options options = element.options();
-        options.noEffect("name percentUsageMinDelta pollingTime");
+        options.noEffect("name percentUsageMinDelta pollingTime store");
         String size = options.text("limit");
         String percent = options.text(percentName);
         String total = options.text("total");
@@ -159,6 +158,9 @@ final class BrokerReader {
         Options options = element.options();
         TransportConnector connector = SharedOptions.connector(options.text("name"), options.required("uri"));
         options.refuse("discoveryUri", "Give clients the addresses, in a failover: URL.");
+        for (String limit : List.of("maximumConsumersAllowedPerConnection", "maximumProducersAllowedPerConnection")) {
+            options.only(limit, "-1", "Only connections are counted: use maximumConnections in the uri.");
+        }
         options.only("autoStart", "true", "Remove the connector instead.");
         options.only("updateClusterClients", "false", "Give clients the addresses, in a failover: URL.");
         options.only("rebalanceClusterClients", "false", "Give clients the addresses, in a failover: URL.");

@@ -10,30 +10,38 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.context.EnvironmentAware;
+import org.springframework.beans.factory.xml.XmlBeanDefinitionReader;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
-import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.Resource;
 
 /** Adjusts a context that uses the namespaces, after its files are parsed and before its placeholders are resolved. */
-final class ContextPreparer implements BeanDefinitionRegistryPostProcessor, EnvironmentAware {
+public final class ContextPreparer implements BeanDefinitionRegistryPostProcessor {
     /** The attribute of a bean definition that holds the name it gets if no other bean has it. */
     static final String WANTED_NAME = ContextPreparer.class.getName() + ".wantedName";
 
     private static final String NAME = ContextPreparer.class.getName();
 
-    private final Resource firstFile;
-    private DirectoryDefaults directories;
+    private final DirectoryDefaults directories;
+    private final Environment environment;
 
-    private ContextPreparer(Resource firstFile) {
-        this.firstFile = firstFile;
-        this.directories = new DirectoryDefaults(firstFile, new StandardEnvironment());
+    private ContextPreparer(DirectoryDefaults directories, Environment environment) {
+        this.directories = directories;
+        this.environment = environment;
     }
 
-    static void register(BeanDefinitionRegistry registry, Resource file) {
+    /** Takes the {@code activemq.*} directories from the place of this file, unless an earlier one was registered. */
+    public static void register(XmlBeanDefinitionReader reader, Resource file) {
+        BeanDefinitionRegistry registry = reader.getRegistry();
         if (!registry.containsBeanDefinition(NAME)) {
+            Environment environment = reader.getEnvironment();
+            DirectoryDefaults directories = new DirectoryDefaults(file, environment);
+            if (environment instanceof ConfigurableEnvironment open) {
+                // An <import> is resolved as it is parsed, and from the environment alone.
+                open.getPropertySources().addLast(directories.asProperties(NAME));
+            }
             RootBeanDefinition preparer =
-                    new RootBeanDefinition(ContextPreparer.class, () -> new ContextPreparer(file));
+                    new RootBeanDefinition(ContextPreparer.class, () -> new ContextPreparer(directories, environment));
             RootBeanDefinition guard = new RootBeanDefinition(ActiveMqBeanGuard.class, ActiveMqBeanGuard::new);
             preparer.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
             guard.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
@@ -47,12 +55,11 @@ final class ContextPreparer implements BeanDefinitionRegistryPostProcessor, Envi
     }
 
     @Override
-    public void setEnvironment(Environment environment) {
-        directories = new DirectoryDefaults(firstFile, environment);
-    }
-
-    @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        if (environment instanceof ConfigurableEnvironment open) {
+            // Left there, the defaults would beat a properties file.
+            open.getPropertySources().remove(NAME);
+        }
         BeanDefinitionVisitor withDefaults = new BeanDefinitionVisitor(directories::addTo);
         for (String name : registry.getBeanDefinitionNames()) {
             BeanDefinition definition = registry.getBeanDefinition(name);

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 
@@ -35,15 +38,25 @@ final class DirectoryDefaults {
                 base.resolve("data"));
     }
 
+    PropertySource<?> asProperties(String name) {
+        Map<String, Object> values = new HashMap<>();
+        directories.forEach((key, directory) -> values.put(key, text(directory)));
+        return new MapPropertySource(name, values);
+    }
+
     /** Gives each of their placeholders a default, as in <code>${activemq.data:/opt/app/data}</code>. */
     String addTo(String text) {
         String result = text;
         for (Map.Entry<String, Path> directory : directories.entrySet()) {
-            // Spring takes a backslash in a placeholder as an escape.
-            String path = directory.getValue().toString().replace(File.separatorChar, '/');
+            String path = text(directory.getValue());
             result = result.replace("${" + directory.getKey() + "}", "${" + directory.getKey() + ":" + path + "}");
         }
         return result;
+    }
+
+    /** Spring takes a backslash in a placeholder as an escape. */
+    private static String text(Path directory) {
+        return directory.toString().replace(File.separatorChar, '/');
     }
 
     private static @Nullable Path folderOf(Resource file) {

@@ -32,7 +32,9 @@ public final class ElementParser {
                                 element));
         registerNestedBeans(element, context);
         BeanDefinitionRegistry registry = context.getRegistry();
-        ContextPreparer.register(registry, context.getReaderContext().getResource());
+        ContextPreparer.register(
+                context.getReaderContext().getReader(),
+                context.getReaderContext().getResource());
 
         RootBeanDefinition definition = definition(element);
         definition.setResource(context.getReaderContext().getResource());

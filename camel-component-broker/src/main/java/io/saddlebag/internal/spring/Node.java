@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.beans.factory.xml.BeanDefinitionParserDelegate;
@@ -158,9 +159,17 @@ final class Node {
         DomUtils.getChildElements(element).forEach(child -> knownParts.add(partName(child)));
     }
 
-    /** Accepts all the attributes that have not been read as having no effect. */
+    /** Accepts the attributes that have not been read as having no effect, unless they look like misspellings. */
     void noEffectOfUnread() {
-        options.unread().forEach(options::noEffect);
+        options.unread().stream()
+                .filter(name -> !options.isMisspelt(name))
+                .toList()
+                .forEach(options::noEffect);
+    }
+
+    /** Keeps quiet about the attributes that a failed reader never got to. */
+    void skipUnread() {
+        options.unread().forEach(options::text);
     }
 
     private boolean resolveAttributes() {
@@ -195,7 +204,11 @@ final class Node {
 
     private void refuseUnread() {
         for (String attribute : options.unread()) {
-            reading.problem(element, attribute, options.unknown(attribute));
+            Optional<String> advice = options.isMisspelt(attribute) ? Optional.empty() : Advice.unsupported(attribute);
+            reading.problem(
+                    element,
+                    attribute,
+                    advice.map(text -> attribute + ": " + text).orElseGet(() -> options.unknown(attribute)));
         }
         options.withoutEffect().forEach(attribute -> reading.noEffect(name() + "." + attribute));
         for (Element child : DomUtils.getChildElements(element)) {

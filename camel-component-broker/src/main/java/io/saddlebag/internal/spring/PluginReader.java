@@ -107,6 +107,10 @@ final class PluginReader {
                     List.of("authorizationEntry"),
                     entry -> security.authorizationEntry(
                             rights(entry, AuthorizationEntry.builder(DestinationReader.requiredPattern(entry)))));
+            map.one("defaultEntry", List.of("authorizationEntry"), entry -> {
+                throw new IllegalArgumentException(
+                        "A defaultEntry is not supported. Move it to <authorizationEntries> with queue=\">\", and again with topic=\">\". Its groups then have those rights on every destination");
+            });
             map.one(
                     "tempDestinationAuthorizationEntry",
                     entry -> security.tempDestinationAuthorizationEntry(

@@ -25,6 +25,8 @@ final class PolicyReader {
             "fixedCountSubscriptionRecoveryPolicy",
             "timedSubscriptionRecoveryPolicy",
             "retainedMessageSubscriptionRecoveryPolicy");
+    private static final List<String> DISPATCH_POLICIES =
+            List.of("roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy");
     private static final int ACTIVEMQ_TOPIC_PREFETCH = Short.MAX_VALUE;
 
     private final BrokerSettings.Builder broker;
@@ -64,7 +66,15 @@ final class PolicyReader {
         node.one("pendingMessageLimitStrategy", PENDING_LIMITS, strategy -> pendingLimit(strategy, node, entry));
         recovery(node, entry);
         attributes(node.options(), entry);
-        withoutCounterpart(node, pattern.map(Address::isTopic).orElse(true));
+        boolean coversTopics = pattern.map(Address::isTopic).orElse(true);
+        node.one("dispatchPolicy", DISPATCH_POLICIES, policy -> {
+            boolean strict = policy.name().equals("strictOrderDispatchPolicy");
+            entry.strictOrderDispatchPolicy(strict);
+            if (!strict || !coversTopics) {
+                policy.noEffect();
+            }
+        });
+        withoutCounterpart(node);
         broker.policy(entry.build());
     }
 
@@ -96,7 +106,7 @@ final class PolicyReader {
         }
     }
 
-    private static void withoutCounterpart(Node node, boolean coversTopics) {
+    private static void withoutCounterpart(Node node) {
         Options options = node.options();
         for (String advisory : List.of(
                 "advisoryForConsumed",
@@ -126,17 +136,6 @@ final class PolicyReader {
                 minimumMessageSize optimizeMessageStoreInFlightLimit optimizedDispatch persistJMSRedelivered
                 queueBrowserPrefetch reduceMemoryFootprint sendDuplicateFromStoreToDLQ
                 strictOrderDispatch useCache usePrefetchExtension useTopicSubscriptionInflightStats""");
-        node.one(
-                "dispatchPolicy",
-                List.of("roundRobinDispatchPolicy", "simpleDispatchPolicy", "strictOrderDispatchPolicy"),
-                policy -> {
-                    if (coversTopics && policy.name().equals("strictOrderDispatchPolicy")) {
-                        throw new IllegalArgumentException(
-                                "It is not supported for topics. Each producer's order is kept, but two subscribers may see"
-                                        + " different producers interleaved differently. Remove it, or publish through one route");
-                    }
-                    policy.noEffect();
-                });
         node.noEffect("messageEvictionStrategy", "oldestMessageEvictionStrategy");
         node.noEffect(
                 "messageGroupMapFactory",

@@ -35,7 +35,13 @@ final class StoreReader {
     }
 
     static void read(Node node, BrokerSettings.Builder broker) {
-        node.one("persistenceAdapter", STORES, new StoreReader(broker)::store);
+        node.one("persistenceAdapter", STORES, store -> {
+            if (broker.build().persistent()) {
+                new StoreReader(broker).store(store);
+            } else {
+                store.noEffect();
+            }
+        });
     }
 
     private void store(Node node) {
@@ -157,6 +163,12 @@ final class StoreReader {
     private static void statements(Node node, JdbcSettings.Builder jdbc) {
         node.one("statements", statements -> {
             statements.options().text("tablePrefix", jdbc::tablePrefix);
+            for (String table : List.of("messageTableName", "durableSubAcksTableName", "lockTableName")) {
+                // Passed over, they would turn brokers that only share a database into a failover group.
+                statements
+                        .options()
+                        .refuse(table, "The tables have fixed names. Give each broker its own tablePrefix.");
+            }
             statements.noEffectOfUnread();
         });
     }

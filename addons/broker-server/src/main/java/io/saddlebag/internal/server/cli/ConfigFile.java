@@ -2,6 +2,7 @@ package io.saddlebag.internal.server.cli;
 
 import io.saddlebag.Broker;
 import io.saddlebag.console.BrokerConsole;
+import io.saddlebag.internal.spring.ContextPreparer;
 import io.saddlebag.internal.spring.DeclaredBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,9 @@ final class ConfigFile implements AutoCloseable {
         reader.setValidationMode(XmlBeanDefinitionReader.VALIDATION_XSD);
         reader.setDocumentLoader(new WithoutDoctype());
         reader.setDocumentReaderClass(ConsoleImports.class);
-        reader.loadBeanDefinitions(new FileSystemResource(file.toAbsolutePath()));
+        FileSystemResource resource = new FileSystemResource(file.toAbsolutePath());
+        ContextPreparer.register(reader, resource);
+        reader.loadBeanDefinitions(resource);
     }
 
     /** The Jetty file that it imports, which stands for the console and is not read. */
