@@ -22,6 +22,7 @@ import java.security.KeyStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
@@ -144,7 +145,7 @@ class ConnectorsTest {
     @ValueSource(strings = {"ws", "wss"})
     void carriesStompOverAWebSocket(String scheme) throws Exception {
         TestServer server = sockets.add(TestServer.start(settings -> settings.tls(TestKeys.settings()), scheme));
-        StringBuffer received = new StringBuffer();
+        AtomicReference<String> received = new AtomicReference<>("");
         CompletableFuture<Integer> closed = new CompletableFuture<>();
         WebSocket socket = HttpClient.newBuilder()
                 .sslContext(TestKeys.context())
@@ -155,7 +156,7 @@ class ConnectorsTest {
                 .buildAsync(server.uri(scheme), new WebSocket.Listener() {
                     @Override
                     public CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
-                        received.append(text);
+                        received.updateAndGet(before -> before + text);
                         return WebSocket.Listener.super.onText(from, text, last);
                     }
 
@@ -170,12 +171,12 @@ class ConnectorsTest {
         socket.sendText("CONNECT\naccept-version:1.2\n\n\0SUBSCRIBE\nid:1\ndestination:q\n\n\0SEND\ndesti", false)
                 .get();
         socket.sendText("nation:q\n\nhello\0", true).get();
-        eventually().until(() -> received.toString().endsWith("hello\0"));
+        eventually().until(() -> received.get().endsWith("hello\0"));
         socket.sendText("DISCONNECT\nreceipt:bye\n\n\0", true).get();
 
         assertThat(closed.get()).isEqualTo(WebSocket.NORMAL_CLOSURE);
         assertThat(socket.getSubprotocol()).isEqualTo("v12.stomp");
-        assertThat(received).endsWith("receipt-id:bye\n\n\0");
+        assertThat(received.get()).endsWith("receipt-id:bye\n\n\0");
     }
 
     @ParameterizedTest

@@ -223,7 +223,7 @@ final class Sessions {
     /** With the broker's rights, since the client's were checked when it connected. */
     private void publish(Will will) {
         warnOnFailure(
-                CompletableFuture.supplyAsync(() -> send(will), chores).thenCompose(sent -> sent),
+                CompletableFuture.completedFuture(will).thenComposeAsync(this::send, chores),
                 "publish the will to " + will.message().destination());
     }
 

@@ -7,6 +7,7 @@ import io.saddlebag.admin.DestinationFigures;
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.server.net.Connection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -115,7 +116,7 @@ final class Temporaries {
 
         /** On the turn: writes all that has happened so far. */
         void announce() {
-            for (Address address : news.keySet()) {
+            for (Address address : List.copyOf(news.keySet())) {
                 Boolean exists = news.remove(address);
                 if (exists != null) {
                     codec.write(MessageWriter.dispatch(info, advisory(address, exists)));

@@ -65,7 +65,8 @@ final class FrameAssembler extends MessageToMessageDecoder<StompSubframe> {
                         HeadDecoder.restore(header.getKey()), HeadDecoder.restore(header.getValue())));
         byte[] body = pieces.get(0);
         if (pieces.size() > 1) {
-            ByteBuffer whole = ByteBuffer.wrap(body = new byte[bodySize]);
+            body = new byte[bodySize];
+            ByteBuffer whole = ByteBuffer.wrap(body);
             pieces.forEach(whole::put);
         }
         head = null;
