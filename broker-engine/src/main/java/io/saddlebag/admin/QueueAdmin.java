@@ -33,7 +33,7 @@ public interface QueueAdmin {
         return delete(Selection.all());
     }
 
-    /** Moves each message atomically. */
+    /** Moves each message atomically. One that nothing would take, as on a topic without subscribers, stays. */
     @CanIgnoreReturnValue
     long move(Selection selection, Address to);
 

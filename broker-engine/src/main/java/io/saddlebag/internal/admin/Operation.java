@@ -36,11 +36,14 @@ final class Operation {
     private final Engine engine;
     private final Inbox inbox;
     private final Scan scan;
+    private final @Nullable Selector selector;
     private final Action action;
     /** The selected ids that have not been met yet; null if the selection is not by id. */
     private final @Nullable Set<String> ids;
 
+    /** False for a purge, which reads no bodies. */
     private final boolean reads;
+
     private final long limit;
 
     private final AtomicLong done = new AtomicLong();
@@ -53,8 +56,8 @@ final class Operation {
         this.engine = engine;
         this.inbox = inbox;
         this.action = action;
-        Selector selector = selection.selector().map(Selectors::compile).orElse(null);
-        scan = new Scan(inbox, selector, Position.START, engine.storage().lastKey());
+        selector = selection.selector().map(Selectors::compile).orElse(null);
+        scan = new Scan(inbox, null, Position.START, engine.storage().lastKey());
         ids = selection.ids().map(HashSet::new).orElse(null);
         reads = selector != null || ids != null || action.placements() != null;
         limit = selection.limit();
@@ -65,6 +68,11 @@ final class Operation {
     }
 
     static Operation send(Engine engine, Inbox inbox, Selection selection, Address to, boolean removes) {
+        if (to.members().stream().anyMatch(Address::isWildcard)) {
+            throw new BrokerException(
+                    BrokerException.Reason.INVALID_DESTINATION,
+                    "Messages go to a named queue or topic, not to the wildcard " + to);
+        }
         if (to.isTemporary()) {
             engine.destinations().require(to);
         }
@@ -117,16 +125,29 @@ final class Operation {
         return done.get();
     }
 
-    /** Deals with one batch of no more than this many messages. */
+    /**
+     * Deals with one batch of no more than this many messages. Those that it passes over count towards the batch's bounds,
+     * so a step is short however rare the selected ones are.
+     */
     void step(long most) {
         Transfer transfer = new Transfer(engine);
-        long wanted = Math.min(Math.min(most, BATCH_MESSAGES), limit - done.get());
+        long wanted = Math.min(most, limit - done.get());
         long staged = 0;
+        long bytes = 0;
         try {
-            for (long bytes = 0; staged < wanted && bytes < BATCH_BYTES && !isFinished(); ) {
-                long size = reads ? stageNextMessage(transfer) : stageNextEntry(transfer);
-                staged += size > 0 ? 1 : 0;
-                bytes += size;
+            for (int seen = 0;
+                    seen < BATCH_MESSAGES && staged < wanted && bytes < BATCH_BYTES && !isFinished();
+                    seen++) {
+                if (reads) {
+                    Scan.Item item = scan.next();
+                    exhausted = item == null;
+                    bytes += item == null ? 0 : item.message().size();
+                    staged += item != null && isSelected(item) && stage(transfer, item) ? 1 : 0;
+                } else {
+                    Entry entry = scan.nextEntry();
+                    exhausted = entry == null;
+                    staged += entry != null && withdraw(transfer, entry) ? 1 : 0;
+                }
             }
         } catch (RuntimeException e) {
             transfer.abort();
@@ -136,32 +157,29 @@ final class Operation {
         done.addAndGet(staged);
     }
 
-    /** A purge reads no bodies. Returns 1, or 0 if nothing was staged. */
-    private long stageNextEntry(Transfer transfer) {
-        Entry entry = scan.nextEntry();
-        exhausted = entry == null;
-        return entry != null && withdraw(transfer, entry) ? 1 : 0;
+    private boolean isSelected(Scan.Item item) {
+        if (ids != null) {
+            return ids.remove(item.message().id().toString());
+        }
+        return selector == null || selector.matches(item.message(), item.entry().deliveries() + 1);
     }
 
-    /** Returns the size of the message, or 0 if nothing was staged. */
-    private long stageNextMessage(Transfer transfer) {
-        Scan.Item item = scan.next();
-        exhausted = item == null;
-        if (item == null || (ids != null && !ids.remove(item.message().id().toString()))) {
-            return 0;
+    /** A message that no queue or subscription would take stays where it is. */
+    private boolean stage(Transfer transfer, Scan.Item item) {
+        if (action.placements() == null) {
+            return withdraw(transfer, item.entry());
         }
-        List<Placement> placements =
-                action.placements() == null ? List.of() : action.placements().apply(item.message());
-        if (action.placements() != null && placements.isEmpty()) {
-            return 0;
+        List<Placement> placements = action.placements().apply(item.message());
+        if (placements.stream().allMatch(placement -> placement.inboxes().isEmpty())) {
+            return false;
         }
         if (!action.removes()) {
             requireRoom(placements);
         } else if (!withdraw(transfer, item.entry())) {
-            return 0;
+            return false;
         }
         transfer.add(placements);
-        return item.message().size();
+        return true;
     }
 
     private boolean withdraw(Transfer transfer, Entry entry) {

@@ -47,7 +47,9 @@ final class PacedOperation implements Progress {
             cancel();
         } else {
             long pause = ((operation.done() - before) * 1000 + perSecond - 1) / perSecond;
-            engine.timer().at(began + pause, this::step);
+            // Never in the past, or the next step would go ahead of the retries and schedules that fell due during this
+            // one.
+            engine.timer().at(Math.max(began + pause, engine.timer().now() + 1), this::step);
         }
     }
 

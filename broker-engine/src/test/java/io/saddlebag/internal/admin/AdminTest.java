@@ -15,6 +15,7 @@ import io.saddlebag.admin.BrokerAdmin;
 import io.saddlebag.admin.ConnectionInfo;
 import io.saddlebag.admin.ConsumerFigures;
 import io.saddlebag.admin.Counters;
+import io.saddlebag.admin.DeadLetter;
 import io.saddlebag.admin.DestinationFigures;
 import io.saddlebag.admin.MessageView;
 import io.saddlebag.admin.NewMessage;
@@ -165,6 +166,38 @@ class AdminTest {
         assertThat(progress.ended()).isTrue();
         assertThat(rig.waiting(Q)).hasSize(30);
         assertThat(rig.waiting(queue("DLQ.Q"))).hasSize(70);
+    }
+
+    @Test
+    void aReissueOfRareMessagesLetsTheTimerGoOnAndCanBeCancelledWhileItSearches() {
+        IntStream.range(0, 2500)
+                .forEach(i -> rig.send(rig.message(queue("DLQ.Q"), "other").persistent(false)));
+        rig.send(rig.message(queue("DLQ.Q"), "rare", Map.of(DeadLetter.ORIGIN, "queue://Q", "rare", true)));
+        QueueAdmin letters = rig.admin().queue("DLQ.Q");
+
+        Progress cancelled = letters.startReissue(Selection.matching("rare"), 10);
+        rig.advance(Duration.ZERO);
+        cancelled.cancel();
+        rig.advance(ofSeconds(1));
+        assertThat(cancelled.done()).isZero();
+
+        Progress finished = letters.startReissue(Selection.matching("rare"), 10);
+        rig.advance(ofSeconds(1));
+        assertThat(finished.ended()).isTrue();
+        assertThat(rig.waiting(Q)).containsExactly("rare");
+    }
+
+    @Test
+    void aMoveThatLeadsNowhereLosesNothing() {
+        rig.send(Q, "a", "b");
+        QueueAdmin messages = rig.admin().queue(Q);
+
+        assertThat(messages.move(Selection.all(), topic("unheard"))).isZero();
+        assertRefused(INVALID_DESTINATION, () -> messages.move(Selection.all(), queue("orders.>")));
+        assertThat(rig.waiting(Q)).containsExactly("a", "b");
+
+        rig.admin().createDurableSubscription("c", "s", topic("heard"), null);
+        assertThat(messages.move(Selection.all(), topic("heard"))).isEqualTo(2);
     }
 
     @Test
