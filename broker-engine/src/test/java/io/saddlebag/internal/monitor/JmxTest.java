@@ -9,6 +9,7 @@ import io.saddlebag.Broker;
 import io.saddlebag.admin.BrokerState;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.config.Address;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
@@ -189,6 +190,28 @@ class JmxTest {
     }
 
     @Test
+    void aDestinationsSubscribersAreListedAsSoonAsTheyComeOrGo() throws JMException {
+        broker.send("orders.eu", "one");
+        broker.send("invoices", "one");
+        try (JMSContext jms = broker.jms()) {
+            jms.setClientID("app");
+            jms.createConsumer(jms.createQueue("orders.>"));
+            JMSConsumer own = jms.createConsumer(jms.createQueue("orders.eu"));
+            JMSConsumer durable = jms.createDurableConsumer(jms.createTopic("prices"), "audit");
+            assertThat(names(queue("orders.eu"), "Subscriptions")).hasSize(2).allMatch(server::isRegistered);
+            assertThat(names(queue("invoices"), "Subscriptions")).isEmpty();
+            assertThat(names(name(""), "InactiveDurableTopicSubscribers")).isEmpty();
+
+            own.close();
+            durable.close();
+
+            assertThat(names(queue("orders.eu"), "Subscriptions")).hasSize(1);
+            assertThat(names(name(""), "InactiveDurableTopicSubscribers")).hasSize(1);
+        }
+        assertThat(names(name(""), "QueueSubscribers")).isEmpty();
+    }
+
+    @Test
     void listsAndRemovesJobsByTheirListedTimes() throws JMException {
         String first = schedule(60_500);
         schedule(120_000);
@@ -239,6 +262,10 @@ class JmxTest {
             assertThat(server.getAttribute(((ObjectName[]) server.getAttribute(bean, "Queues"))[0], "QueueSize"))
                     .isEqualTo(1L);
         }
+    }
+
+    private ObjectName[] names(ObjectName bean, String attribute) throws JMException {
+        return (ObjectName[]) server.getAttribute(bean, attribute);
     }
 
     private String schedule(long delay) {

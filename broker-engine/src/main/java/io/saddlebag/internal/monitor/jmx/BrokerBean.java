@@ -113,7 +113,7 @@ final class BrokerBean {
     }
 
     private static void describeSubscribers(BeanType<BrokerBean> type, String name, Predicate<Subscriber> wanted) {
-        type.attribute(name, ObjectName[].class, b -> b.jmx.subscriberNames(wanted));
+        type.attribute(name, ObjectName[].class, b -> b.jmx.refreshSubscribers().where(wanted));
     }
 
     private static void describeOperations(BeanType<BrokerBean> type) {

@@ -84,10 +84,7 @@ final class DestinationBean {
         type.attribute(
                 "Subscriptions",
                 ObjectName[].class,
-                d -> d.counters.consumerCount() == 0 && d.address.isQueue()
-                        ? new ObjectName[0]
-                        : d.jmx.subscriberNames(
-                                subscriber -> subscriber.destination().matches(d.address)));
+                d -> d.jmx.refreshSubscribers().of(d.address));
         type.action("resetStatistics", (d, args) -> d.jmx.admin().resetCounters(d.address));
     }
 

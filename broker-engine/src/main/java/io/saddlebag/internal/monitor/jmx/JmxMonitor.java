@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.management.DynamicMBean;
 import javax.management.InstanceAlreadyExistsException;
@@ -43,7 +43,12 @@ public final class JmxMonitor implements AutoCloseable {
     private final Object subscribersLock = new Object();
 
     @GuardedBy("subscribersLock")
-    private Set<ObjectName> subscriberNames = Set.of();
+    private Roll roll = Roll.EMPTY;
+
+    @GuardedBy("subscribersLock")
+    private long changesInRoll;
+
+    private final AtomicLong subscriberChanges = new AtomicLong();
 
     private volatile boolean closed;
 
@@ -67,6 +72,7 @@ public final class JmxMonitor implements AutoCloseable {
     /** Registers what the store held. */
     public void activated() {
         admin.destinations().forEach(destination -> add(destination.address()));
+        subscriberChanges.incrementAndGet();
         refreshSubscribers();
     }
 
@@ -74,8 +80,8 @@ public final class JmxMonitor implements AutoCloseable {
     public void deactivated() {
         List.copyOf(destinations.keySet()).forEach(this::remove);
         synchronized (subscribersLock) {
-            subscriberNames.forEach(this::unregister);
-            subscriberNames = Set.of();
+            roll.members().keySet().forEach(this::unregister);
+            roll = Roll.EMPTY;
         }
     }
 
@@ -83,7 +89,10 @@ public final class JmxMonitor implements AutoCloseable {
         switch (event.type()) {
             case DESTINATION_ADDED -> event.destination().ifPresent(this::add);
             case DESTINATION_REMOVED -> event.destination().ifPresent(this::remove);
-            case CONSUMERS_CHANGED -> refresher.request();
+            case CONSUMERS_CHANGED -> {
+                subscriberChanges.incrementAndGet();
+                refresher.request();
+            }
             default -> {}
         }
     }
@@ -108,20 +117,26 @@ public final class JmxMonitor implements AutoCloseable {
         });
     }
 
-    /** Brings the subscribers' MBeans up to date, and returns their subjects. */
+    /** Brings the subscribers' MBeans up to date if any have come or gone, and returns who they are. */
     @CanIgnoreReturnValue
-    Map<ObjectName, Subscriber> refreshSubscribers() {
+    Roll refreshSubscribers() {
         synchronized (subscribersLock) {
-            Map<ObjectName, Subscriber> now = new LinkedHashMap<>();
-            subscribers(true).forEach(subscriber -> now.putIfAbsent(names.subscriber(subscriber), subscriber));
-            subscriberNames.stream().filter(name -> !now.containsKey(name)).forEach(this::unregister);
-            now.forEach((name, subscriber) -> {
-                if (!registered.contains(name)) {
-                    register(name, SubscriberBean.of(this, subscriber));
-                }
-            });
-            subscriberNames = Set.copyOf(now.keySet());
-            return now;
+            long changes = subscriberChanges.get();
+            if (changes != changesInRoll) {
+                Map<ObjectName, Subscriber> now = new LinkedHashMap<>();
+                subscribers(true).forEach(subscriber -> now.putIfAbsent(names.subscriber(subscriber), subscriber));
+                roll.members().keySet().stream()
+                        .filter(name -> !now.containsKey(name))
+                        .forEach(this::unregister);
+                now.forEach((name, subscriber) -> {
+                    if (!registered.contains(name)) {
+                        register(name, SubscriberBean.of(this, subscriber));
+                    }
+                });
+                roll = new Roll(now);
+                changesInRoll = changes;
+            }
+            return roll;
         }
     }
 
@@ -136,13 +151,6 @@ public final class JmxMonitor implements AutoCloseable {
                         .filter(subscription -> subscription.durable()
                                 && subscription.counters().consumerCount() == 0)
                         .map(Subscriber::offline));
-    }
-
-    ObjectName[] subscriberNames(Predicate<Subscriber> wanted) {
-        return refreshSubscribers().entrySet().stream()
-                .filter(entry -> wanted.test(entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toArray(ObjectName[]::new);
     }
 
     ObjectName[] destinationNames(Address.Kind kind) {
