@@ -26,6 +26,7 @@ final class Pages {
             "destination.js",
             "messages.js",
             "message.js",
+            "reissue.js",
             "dead-letters.js");
 
     /** ActiveMQ's pages, for old bookmarks. */

@@ -64,6 +64,9 @@ class BrowserTest {
             screenshots("queue");
             visit("Topics", "prices");
             visit("Subscriptions", "price-history", "offline");
+            browser.press("#page", "price-history");
+            browser.sees(".messages", "No messages are waiting.");
+            screenshots("subscription");
             visit("Connections", "shop-application", "payments");
             visit("Schedules", "0 2 * * *", "reports");
             visit("Storage", ".log", "orders");
@@ -103,6 +106,94 @@ class BrowserTest {
     }
 
     @Test
+    void aLongReissueIsCancelledFromAnotherPage() {
+        rig.fill("orders", 30);
+        rig.fail("orders", 30, new IllegalStateException("no stock"));
+        logIn();
+        browser.press("nav", "Dead letters");
+        browser.press("#page", "Reissue all");
+        browser.fill("dialog [name=rate]", "2", Keys.ENTER);
+        browser.sees(".job", "0 of at most 30");
+        browser.press("nav", "Queues");
+
+        rig.clock.advance(Duration.ofSeconds(2));
+        browser.sees(".job", "5 of at most 30");
+        browser.press(".job", "Cancel");
+
+        browser.sees("#toasts", "Reissued 5 messages before it was cancelled");
+        rig.clock.advance(Duration.ofMinutes(1));
+        assertThat(rig.size("DLQ.orders")).isEqualTo(25);
+    }
+
+    @Test
+    void aReissueThatLeavesLettersBehindSaysWhy() {
+        rig.admin.createDurableSubscription("app", "audit", Address.topic("prices"), null);
+        rig.expire("topic://prices", 1);
+        rig.admin.removeDurableSubscription("app", "audit");
+        logIn();
+        browser.press("nav", "Dead letters");
+        browser.sees(".group", "Expired before it was consumed", "subscription audit");
+
+        browser.press(".group", "Reissue");
+        browser.press("dialog", "Reissue");
+        browser.sees(".job", "0 of at most 1");
+        rig.clock.advance(Duration.ofSeconds(1));
+
+        browser.sees("#toasts", "Reissued 0 messages", "lost their subscription");
+    }
+
+    @Test
+    void aGroupSaysThatItsExceptionsDifferAndListsItsMembers() {
+        rig.fill("orders", 3);
+        rig.fail("orders", 1, new IllegalStateException("no stock"));
+        rig.fail("orders", 1, new IllegalStateException("no such customer"));
+        rig.fail("orders", 1, new IOException("refused"));
+        logIn();
+        browser.press("nav", "Dead letters");
+        browser.sees(".group", "no stock", "with another message");
+
+        browser.press(".group", "List them");
+        browser.awaitCount(ROWS, 2);
+        browser.click(ROWS + ":last-child button");
+        browser.press("dialog", "Reissue");
+        browser.press("dialog:not(.drawer)", "Reissue");
+
+        browser.awaitCount(ROWS, 1);
+        assertThat(rig.size("orders")).isEqualTo(1);
+    }
+
+    @Test
+    void anEmptyListFillsByItselfAndAnyOtherSaysWhenItIsOutOfDate() {
+        rig.admin.createDestination(Address.queue("orders"));
+        logIn();
+        openQueue("orders");
+        browser.sees(".messages", "No messages are waiting.");
+
+        rig.send("orders", "first");
+        browser.sees(".messages", "first");
+        rig.send("orders", "second");
+        browser.sees(".messages", "changed since this list was read");
+        assertThat(browser.count(ROWS)).isEqualTo(1);
+
+        browser.press(".messages", "Refresh");
+        browser.awaitCount(ROWS, 2);
+    }
+
+    @Test
+    void theChosenThemeOutlastsAReload() {
+        browser.open(rig.console.address());
+        browser.sees(".troubles", "All is well");
+        String background = "return getComputedStyle(document.body).backgroundColor";
+        Object first = browser.script(background);
+
+        browser.click("#account button:last-of-type");
+        browser.open("about:blank");
+        browser.open(rig.console.address());
+
+        assertThat(browser.script(background)).isNotEqualTo(first);
+    }
+
+    @Test
     void aDeepQueueIsPagedSelectedAndActedOn() {
         rig.fill("deep", 5000);
         logIn();
@@ -136,6 +227,7 @@ class BrowserTest {
         browser.press("#page", "prices");
         browser.press("#page", "audit");
         browser.sees(".messages", "kept for later");
+        browser.sees("#page", "A durable subscription of app to prices", "offline");
         browser.press("nav", "Subscriptions");
         browser.press("tbody", "Remove");
         browser.press("dialog", "Remove");

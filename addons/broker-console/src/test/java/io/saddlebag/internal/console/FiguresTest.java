@@ -65,6 +65,18 @@ class FiguresTest {
     }
 
     @Test
+    void aRateIsZeroSoonAfterABurstEnds() {
+        rig.send("orders", "one");
+        rig.live(1, () -> {});
+        rig.live(1, () -> rig.fill("orders", 2000));
+        assertThat((double) rig.anyone.get("overview").at("broker.enqueueRate")).isPositive();
+
+        rig.live(10, () -> {});
+
+        assertThat(rig.anyone.get("overview").at("broker.enqueueRate")).isEqualTo(0.0);
+    }
+
+    @Test
     void theHistoryShowsTheWalkThroughsSawTooth() {
         try (Rig slowExpiry = new Rig(settings -> settings.expireMessagesPeriod(Duration.ofSeconds(30)), true)) {
             slowExpiry.live(

@@ -189,11 +189,28 @@ class MessagesTest {
         assertThat(groups.each("groups", "count")).containsExactly(3, 2, 1);
         assertThat(groups.each("groups", "exceptionType"))
                 .containsExactly("java.lang.IllegalStateException", "java.io.IOException", null);
+        assertThat(groups.each("groups", "varied")).containsExactly(true, false, false);
         assertThat((String) groups.at("groups.0.example.deadLetter.stackTrace")).contains("MessagesTest");
         assertThat(groups.each("groups", "selector"))
                 .map(selector -> api.post("reissue", Map.of("destination", "DLQ.o'rders", "selector", selector))
                         .at("count"))
                 .containsExactly(3, 2, 1);
+    }
+
+    @Test
+    void aTopicsDeadLettersAreGroupedBySubscriptionAndGoBackOnlyToIt() {
+        rig.admin.createDurableSubscription("app", "audit", Address.topic("prices"), "n = 1");
+        rig.admin.createDurableSubscription("app", "billing", Address.topic("prices"), "n = 2");
+        String letters = rig.expire("topic://prices", 2);
+
+        Http.Answer groups = api.get("dead-letters", "destination", letters);
+        assertThat(groups.each("groups", "subscription")).containsExactlyInAnyOrder("audit", "billing");
+        api.post("reissue", Map.of("destination", letters, "selector", groups.at("groups.0.selector")));
+
+        assertThat(rig.admin.subscriptions())
+                .filteredOn(subscription -> subscription.counters().queueSize() > 0)
+                .map(subscription -> subscription.name().orElseThrow())
+                .containsExactly((String) groups.at("groups.0.subscription"));
     }
 
     @Test

@@ -19,6 +19,7 @@ import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.time.SteppedTimer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -98,6 +99,26 @@ final class Rig implements AutoCloseable {
             }
         }
         patiently().until(() -> size("DLQ." + queue) == before + count);
+    }
+
+    /** Lets this many messages, numbered from 1, expire into the broker's only dead letters, and returns their queue. */
+    @CanIgnoreReturnValue
+    String expire(String destination, int letters) {
+        for (int n = 1; n <= letters; n++) {
+            admin.send(
+                    Address.parse(destination),
+                    NewMessage.text("late").property("n", n).timeToLive(Duration.ofSeconds(1)));
+        }
+        clock.advance(Duration.ofSeconds(3));
+        return patiently()
+                .until(
+                        () -> admin.destinations().stream()
+                                .filter(queue -> queue.isDeadLetterQueue()
+                                        && queue.counters().queueSize() == letters)
+                                .map(queue -> queue.address().name())
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
     }
 
     /** Lets seconds pass, with something done and a sample taken in each. */

@@ -20,23 +20,38 @@ final class DeadLetterGroups {
     private DeadLetterGroups() {}
 
     private record Cause(
-            Address origin, String reason, @Nullable String exceptionType) {
+            Address origin,
+            @Nullable String subscription,
+            String reason,
+            @Nullable String exceptionType) {
         static Cause of(DeadLetter letter) {
             return new Cause(
                     letter.origin(),
+                    letter.subscription().orElse(null),
                     letter.reason(),
                     letter.exception().map(text -> text.split(":", 2)[0]).orElse(null));
         }
 
         String selector() {
-            String place = DeadLetter.ORIGIN + " = " + quote(origin.toString()) + " AND " + DeadLetter.REASON + " = "
-                    + quote(reason) + " AND ";
+            return String.join(
+                    " AND ",
+                    is(DeadLetter.ORIGIN, origin.toString()),
+                    is(DeadLetter.SUBSCRIPTION, subscription),
+                    is(DeadLetter.REASON, reason),
+                    exceptionTest());
+        }
+
+        private String exceptionTest() {
+            String bare = is(DeadLetter.EXCEPTION, exceptionType);
             if (exceptionType == null) {
-                return place + DeadLetter.EXCEPTION + " IS NULL";
+                return bare;
             }
             String pattern = exceptionType.replaceAll("[!%_]", "!$0") + ":%";
-            return place + "(" + DeadLetter.EXCEPTION + " = " + quote(exceptionType) + " OR " + DeadLetter.EXCEPTION
-                    + " LIKE " + quote(pattern) + " ESCAPE '!')";
+            return "(" + bare + " OR " + DeadLetter.EXCEPTION + " LIKE " + quote(pattern) + " ESCAPE '!')";
+        }
+
+        private static String is(String property, @Nullable String value) {
+            return property + (value == null ? " IS NULL" : " = " + quote(value));
         }
 
         private static String quote(String text) {
@@ -44,9 +59,15 @@ final class DeadLetterGroups {
         }
     }
 
-    private record Group(long count, Instant latest, Fields example) {
-        Group plus(Instant time) {
-            return new Group(count + 1, time.isAfter(latest) ? time : latest, example);
+    /** It is {@code varied} once a member's exception is worded differently from the first's. */
+    private record Group(long count, Instant latest, boolean varied, DeadLetter first, Fields example) {
+        Group plus(DeadLetter letter) {
+            return new Group(
+                    count + 1,
+                    letter.time().isAfter(latest) ? letter.time() : latest,
+                    varied || !letter.exception().equals(first.exception()),
+                    first,
+                    example);
         }
     }
 
@@ -84,14 +105,18 @@ final class DeadLetterGroups {
         if (group == null && groups.size() == MAX_GROUPS) {
             return false;
         }
-        groups.put(cause, group == null ? new Group(1, letter.time(), json.of(message)) : group.plus(letter.time()));
+        groups.put(
+                cause,
+                group == null ? new Group(1, letter.time(), false, letter, json.of(message)) : group.plus(letter));
         return true;
     }
 
     private static Fields describe(Cause cause, Group group) {
         return Fields.of("origin", cause.origin())
+                .put("subscription", cause.subscription())
                 .put("reason", cause.reason())
                 .put("exceptionType", cause.exceptionType())
+                .put("varied", group.varied())
                 .put("count", group.count())
                 .put("latest", group.latest())
                 .put("selector", cause.selector())

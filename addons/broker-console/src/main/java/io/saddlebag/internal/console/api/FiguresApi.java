@@ -18,9 +18,11 @@ import io.saddlebag.internal.console.watch.Rates;
 import io.saddlebag.internal.console.watch.Trouble;
 import io.saddlebag.internal.console.watch.Watcher;
 import io.saddlebag.internal.host.BrokerHost;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -126,6 +128,7 @@ public final class FiguresApi {
                 request -> SUBSCRIPTIONS.page(
                         target.admin().subscriptions().stream().filter(covering(request, SubscriptionFigures::topic)),
                         request));
+        routes.counts("subscription", "subscription clientId", request -> SUBSCRIPTIONS.row(subscription(request)));
         routes.counts(
                 "consumers",
                 "destination " + Table.PARAMETERS,
@@ -176,6 +179,18 @@ public final class FiguresApi {
     private DestinationFigures destination(Request request) {
         Address address = Target.address(request);
         return target.admin().destination(address).orElseThrow(() -> HttpError.notFound("There is no " + address));
+    }
+
+    /** A durable one comes before another of the same name, as it does when browsing. */
+    private SubscriptionFigures subscription(Request request) {
+        String name = request.text("subscription");
+        Optional<String> clientId = request.optionalText("clientId");
+        return target.admin().subscriptions().stream()
+                .filter(one ->
+                        one.name().equals(Optional.of(name)) && one.clientId().equals(clientId))
+                .max(Comparator.comparing(SubscriptionFigures::durable))
+                .orElseThrow(() -> HttpError.notFound("There is no subscription " + name
+                        + clientId.map(id -> " of " + id).orElse("")));
     }
 
     private Fields connections(Request request) {

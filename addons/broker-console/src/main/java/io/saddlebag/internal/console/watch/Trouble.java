@@ -94,7 +94,7 @@ public record Trouble(
         if (rates.growing() && counters.queueSize() > counters.inFlightCount()) {
             facts.add("grown to " + Words.count(counters.queueSize(), "message"));
         }
-        if (rates.expiry() > 0) {
+        if (rates.expiring()) {
             facts.add("messages are expiring unread");
         }
         if (destination.paused()) {

@@ -71,7 +71,8 @@ function chart({ title, show, axis, step, lines }) {
         plotted.filter((line) => line.points.length).map(({ tone, points }) => {
           const path = `M${points.map((point) => `${x(point.time).toFixed(1)} ${y(point.value).toFixed(1)}`).join('L')}`;
           return svg('g', { class: tone },
-            svg('path', { class: 'area', d: `${path}V${y(0)}H${x(points[0].time)}Z` }), svg('path', { class: 'line', d: path }));
+            lines.length === 1 && svg('path', { class: 'area', d: `${path}V${y(0)}H${x(points[0].time)}Z` }),
+            svg('path', { class: 'line', d: path }));
         }),
         marked && svg('line', { class: 'cursor', x1: x(marked.time), x2: x(marked.time), y1: MARGIN.top, y2: y(0) })));
   }

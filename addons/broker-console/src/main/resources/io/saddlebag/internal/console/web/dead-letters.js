@@ -1,9 +1,10 @@
-// Dead letters by reason, and the progress of reissues.
-import { get, post, session } from './api.js';
-import { change, locked } from './dialogs.js';
-import { badge, bar, button, destinationLink, h, heading, icon, nameOf, update } from './dom.js';
+// Dead letters by reason.
+import { get, session } from './api.js';
+import { locked } from './dialogs.js';
+import { badge, button, destinationLink, h, hash, heading, icon, update } from './dom.js';
 import * as format from './format.js';
-import { messageActions, reissue, showMessage } from './message.js';
+import { messageActions, showMessage } from './message.js';
+import { reissue } from './reissue.js';
 
 const QUEUES_SHOWN = 20;
 
@@ -17,7 +18,7 @@ const REASONS = {
   evicted: 'Evicted from a slow subscriber',
 };
 
-function group({ origin, reason, count, latest, selector, example }, source, shortened) {
+function group({ origin, subscription, reason, varied, count, latest, selector, example }, source, shortened) {
   const { exception, stackTrace, routeId } = example.deadLetter;
   // The limit keeps a click from reaching dead letters that arrived after the count was shown.
   const selection = { selector, limit: shortened ? undefined : count };
@@ -26,9 +27,12 @@ function group({ origin, reason, count, latest, selector, example }, source, sho
     h('strong', format.number(count), shortened && '+'),
     h('div',
       h('p', h(exception ? 'span.exception' : 'b', exception ?? REASONS[reason] ?? reason), badge(reason, 'critical')),
-      h('p.note', 'From ', destinationLink(origin), routeId && `, route ${routeId}`, `. Latest ${format.time(latest)}. `,
-        button('Open the first', () => showMessage(example, source), { class: 'link' })),
+      varied && h('p.note', 'That is the first. Others have the same type of exception with another message.'),
+      h('p.note', 'From ', destinationLink(origin), subscription && `, subscription ${subscription}`,
+        routeId && `, route ${routeId}`, `. Latest ${format.time(latest)}.`),
       example.traceId && h('p.note', 'Trace id of the first: ', h('code', example.traceId)),
+      h('p.links', button('Open the first', () => showMessage(example, source), { class: 'link' }),
+        h('a', { href: hash('destination', { ...source, selector }) }, 'List them')),
       stackTrace && h('details', h('summary', 'Stack trace'), h('pre.trace', { tabindex: 0 }, stackTrace))),
     messageActions(source, selection, what, { dead: true, small: true, transfers: false }));
 }
@@ -37,6 +41,7 @@ function group({ origin, reason, count, latest, selector, example }, source, sho
 export function deadLetterGroups(destination, title) {
   const source = { destination };
   const node = h('div');
+  let grouped;
   let seen;
   let due = 0;
 
@@ -47,9 +52,11 @@ export function deadLetterGroups(destination, title) {
       update(node);
       return;
     }
-    if (state === seen || (seen && Date.now() < due)) return;
-    const { groups, shortened } = session.user ? await get('dead-letters', source) : {};
-    [seen, due] = [state, Date.now() + REGROUP_MILLIS];
+    if (!seen || (state !== seen && Date.now() >= due)) {
+      grouped = session.user ? await get('dead-letters', source) : {};
+      [seen, due] = [state, Date.now() + REGROUP_MILLIS];
+    }
+    const { groups, shortened } = grouped;
     update(node, h('section.card.flush',
       h('div.toolbar', h('h2', title ?? destinationLink(destination), badge(format.number(queueSize), 'critical')),
         button('Reissue all', () => reissue(source, { all: true }, 'all dead letters'), { class: 'small' })),
@@ -90,15 +97,3 @@ export function deadLettersPage() {
     },
   };
 }
-
-const cancel = ({ id }) => change(null, async () => {
-  await post('reissues/cancel', { id });
-  return 'Cancelled. What was reissued stays reissued.';
-});
-
-/** A running reissue, as a bar above every page. */
-export const jobBar = (job) => h('section.card.job', { 'data-key': job.id },
-  h('span', 'Reissuing from ', h('b', nameOf(job.source)), ` at ${format.rate(job.rate)}`),
-  bar('Reissued', (100 * job.done) / Math.max(1, job.total), ''),
-  h('span', `${format.number(job.done)} of at most ${format.number(job.total)}`),
-  button('Cancel', () => cancel(job), { class: 'small' }));

@@ -3,7 +3,7 @@ import { get, post } from './api.js';
 import { charts } from './chart.js';
 import { deadLetterGroups } from './dead-letters.js';
 import { change, field } from './dialogs.js';
-import { button, card, facts, h, heading, nameOf, tile, update } from './dom.js';
+import { button, card, destinationLink, facts, h, heading, nameOf, tile, update } from './dom.js';
 import * as format from './format.js';
 import { badges, consumerTable, subscriptionTable } from './lists.js';
 import { messageBrowser } from './messages.js';
@@ -57,9 +57,13 @@ const togglePause = ({ destination, name, paused }) => change(null, async () => 
   return `${paused ? 'Resumed' : 'Paused'} deliveries from ${name}`;
 });
 
-const tiles = (figures) => [
+const backlogTiles = (figures) => [
   tile('Messages', format.number(figures.queueSize), `${format.number(figures.inFlightCount)} in flight`),
   tile('Oldest', figures.headAge ? format.duration(figures.headAge) : '–', 'waiting message', figures.headAge >= 60_000 ? 'warning' : ''),
+];
+
+const tiles = (figures) => [
+  backlogTiles(figures),
   tile('In', format.rate(figures.enqueueRate), `${format.number(figures.enqueueCount)} enqueued`),
   tile('Out', format.rate(figures.dequeueRate), `${format.number(figures.dequeueCount)} dequeued`),
   tile('Consumers', format.number(figures.consumerCount), format.count(figures.producerCount, 'producer')),
@@ -77,20 +81,22 @@ const details = (figures) => facts([
   ['Mean wait', format.duration(figures.averageEnqueueTime)],
   ['Longest wait', format.duration(figures.maxEnqueueTime)]]);
 
-export function destinationPage({ destination = '' }) {
+export function destinationPage({ destination = '', selector }) {
   const isQueue = !/^(temp-)?topic:/.test(destination);
   const section = isQueue ? 'queues' : 'topics';
   const source = { destination };
   const [top, figuresRow, counters] = [h('div', heading(nameOf(destination))), h('div.tiles'), h('div')];
   const activity = charts(destination);
   const groups = deadLetterGroups(destination, 'Dead letters by reason');
-  const contents = isQueue ? messageBrowser(source) : subscriptionTable({ title: 'Subscriptions', parameters: source });
+  const contents = isQueue ? messageBrowser(source, selector) : subscriptionTable({ title: 'Subscriptions', parameters: source });
   const consumers = consumerTable({ parameters: source, searchable: false });
 
   return {
     title: nameOf(destination),
     section,
-    node: [top, figuresRow, groups.node, activity.node, contents.node, consumers.node, card('Counters', counters)],
+    // Whoever came with a selector came for the messages.
+    node: [top, figuresRow, selector ? [contents.node, activity.node] : [groups.node, activity.node, contents.node],
+      consumers.node, card('Counters', counters)],
     changed: () => { groups.changed(); contents.changed?.(); },
     async refresh() {
       const figures = await get('destination', source);
@@ -101,18 +107,28 @@ export function destinationPage({ destination = '' }) {
         button('Remove', () => remove(figures, section), { class: 'danger' })));
       update(figuresRow, tiles(figures));
       update(counters, details(figures));
-      await Promise.all([activity.refresh(), groups.refresh(figures), contents.refresh(), consumers.refresh()]);
+      await Promise.all([activity.refresh(), !selector && groups.refresh(figures), contents.refresh(figures), consumers.refresh()]);
     },
   };
 }
 
 export function subscriptionPage({ subscription = '', clientId }) {
   const source = { subscription, clientId };
+  const [about, figuresRow] = [h('p.subtitle'), h('div.tiles')];
   const messages = messageBrowser(source);
   return {
-    ...messages,
     title: subscription,
     section: 'subscriptions',
-    node: [heading(subscription, button('Purge', () => purge(source, subscription), { class: 'danger' })), messages.node],
+    node: [heading(subscription, button('Purge', () => purge(source, subscription), { class: 'danger' })), about, figuresRow, messages.node],
+    changed: messages.changed,
+    async refresh() {
+      const figures = await get('subscription', source);
+      update(about, figures.durable ? 'A durable subscription' : 'A subscription', clientId && ` of ${clientId}`,
+        ' to ', destinationLink(figures.destination), figures.selector && [', where ', h('code', figures.selector)]);
+      update(figuresRow, backlogTiles(figures),
+        tile('Dequeued', format.number(figures.dequeueCount), `of ${format.number(figures.enqueueCount)} enqueued`),
+        tile('Consumers', format.number(figures.consumerCount), figures.consumerCount ? 'online' : 'offline', figures.consumerCount ? '' : 'warning'));
+      await messages.refresh(figures);
+    },
   };
 }

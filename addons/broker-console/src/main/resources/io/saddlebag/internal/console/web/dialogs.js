@@ -4,7 +4,11 @@ import { button, h, icon } from './dom.js';
 
 export function toast(text, tone = '') {
   const notice = h(`div.toast.${tone}`, text);
-  document.getElementById('toasts').append(notice);
+  const tray = document.getElementById('toasts');
+  tray.append(notice);
+  // Shown anew, it rises above an open dialog.
+  tray.hidePopover();
+  tray.showPopover();
   setTimeout(() => notice.remove(), tone ? 12000 : 5000);
 }
 
@@ -60,12 +64,13 @@ export const locked = (text) => h('div.empty', icon('lock'), h('p', text), butto
 
 /**
  * Makes a change, after a login if there is none and after the question if there is one.
- * The action returns what to tell the user. Resolves to whether it was done.
+ * The action returns what to tell the user, if anything. Resolves to whether it was done.
  */
 export async function change(question, action) {
   if (!session.user && !(await logIn())) return false;
   const run = async (values) => {
-    toast(await action(values));
+    const said = await action(values);
+    if (said) toast(said);
     events.dispatchEvent(new Event('changed'));
   };
   if (question) return ask(question, run);

@@ -2,13 +2,14 @@
 //
 // A page is {title, section, node, refresh(overview), changed()}. It is made anew at each navigation.
 import { events, get, loadSession, post, session, useToken } from './api.js';
-import { deadLettersPage, jobBar } from './dead-letters.js';
+import { deadLettersPage } from './dead-letters.js';
 import { destinationPage, subscriptionPage } from './destination.js';
 import { locked, logIn, toast } from './dialogs.js';
 import { badge, button, h, icon, update } from './dom.js';
 import * as format from './format.js';
 import { connectionsPage, queuesPage, schedulesPage, storagePage, subscriptionsPage, topicsPage } from './lists.js';
 import { overviewPage } from './overview.js';
+import { refreshReissues } from './reissue.js';
 
 const REFRESH_MILLIS = 1000;
 
@@ -34,7 +35,6 @@ const part = (id) => document.getElementById(id);
 
 let page;
 let overview;
-let runningJobs = [];
 let timer;
 let round = 0;
 
@@ -61,18 +61,6 @@ function drawFrame() {
     /^\d/.test(overview?.version) && h('span.note', overview.version));
 }
 
-async function refreshJobs() {
-  const jobs = session.user ? (await get('reissues')).items : [];
-  for (const job of jobs.filter(({ id, ended }) => ended && runningJobs.includes(id))) {
-    const done = `Reissued ${format.count(job.done, 'message')}`;
-    toast(job.failure ? `${done}, then failed: ${job.failure}` : done, job.failure && 'critical');
-    page.changed?.();
-  }
-  const running = jobs.filter((job) => !job.ended);
-  runningJobs = running.map((job) => job.id);
-  update(part('jobs'), running.map(jobBar));
-}
-
 /** Returns what to say above the page, if anything. */
 async function refreshPage(current) {
   if (!page) await loadSession();
@@ -82,7 +70,11 @@ async function refreshPage(current) {
     throw error;
   });
   overview = latest;
-  if (latest.broker) await Promise.all([current.refresh(latest), refreshJobs()]);
+  if (latest.broker) {
+    if (await refreshReissues(part('jobs'))) current.changed?.();
+    await current.refresh(latest);
+    current.frame.classList.add('filled');
+  }
   return STATES[latest.state];
 }
 
@@ -105,7 +97,8 @@ function route() {
   page = session.user || session.open
     ? { section: target.path, ...target.make(Object.fromEntries(new URLSearchParams(query))) }
     : { title: 'Log in', node: h('section.card', locked('This console needs a login.')) };
-  part('page').replaceChildren(h('div', page.node));
+  page.frame = h(page.refresh ? 'div' : 'div.filled', page.node);
+  part('page').replaceChildren(page.frame);
   drawFrame();
   refresh();
 }

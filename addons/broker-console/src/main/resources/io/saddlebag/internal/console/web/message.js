@@ -3,30 +3,13 @@ import { get, getBlob, post } from './api.js';
 import { change, field, show, toast } from './dialogs.js';
 import { button, facts, h, nameOf, update } from './dom.js';
 import * as format from './format.js';
-
-const DEFAULT_RATE = 500;
-
-export function reissue(source, selection, what) {
-  const one = selection.ids?.length === 1;
-  const fields = !selection.ids && field('Rate, in messages a second', 'rate',
-    { type: 'number', min: 1, value: DEFAULT_RATE, required: true, hint: 'It runs in the background, and can be cancelled.' });
-  return change({
-    title: `Reissue ${what}?`,
-    text: `${one ? 'It goes' : 'Each goes'} back to where it failed, with fresh attempts.`,
-    verb: 'Reissue',
-    fields,
-  }, async ({ rate }) => {
-    const result = await post('reissue', { ...source, ...selection, rate: rate && Number(rate) });
-    if (rate) return 'The reissue has begun';
-    const left = result.count < selection.ids.length ? '. The rest had gone, are no dead letters or have lost their subscription.' : '';
-    return `Reissued ${format.count(result.count, 'message')}${left}`;
-  });
-}
+import { reissue } from './reissue.js';
 
 const transfer = (verb, done) => (source, selection, what) => change(
   { title: `${verb} ${what}`, verb, fields: field('To', 'to', { required: true, hint: 'A queue, or topic://name.' }) },
   async ({ to }) => {
     const { count } = await post(verb.toLowerCase(), { ...source, ...selection, to: to.trim() });
+    if (!count) throw new Error(`Nothing was ${done.toLowerCase()}: the messages have gone, or nothing subscribes to ${to}.`);
     return `${done} ${format.count(count, 'message')} to ${to}`;
   });
 

@@ -13,14 +13,18 @@ function preview({ kind, text, entries, values, shortened }) {
   return content ? h('code.preview', content, shortened && '…') : h('span.zero', kind === 'none' ? 'no body' : kind);
 }
 
-export function messageBrowser(source) {
-  const selector = h('input', { type: 'search', placeholder: "Selector, such as region = 'EU'", 'aria-label': 'Selector', spellcheck: 'false' });
-  const [bulk, body] = [h('div.bulk'), h('div')];
+/** Its refresh() takes the source's counters, by which it knows that the list is out of date. */
+export function messageBrowser(source, firstSelector = '') {
+  const selector = h('input', {
+    type: 'search', value: firstSelector, placeholder: "Selector, such as region = 'EU'", 'aria-label': 'Selector', spellcheck: 'false',
+  });
+  const [bulk, body, age] = [h('div.bulk'), h('div'), h('span.note')];
   const pages = cursors(load);
   const ticked = new Set();
   let shown = { items: [] };
-  let applied = '';
+  let applied = firstSelector;
   let latest = 0;
+  let countersAtLoad;
 
   function tick(messages, on) {
     messages.forEach(({ id }) => (on ? ticked.add(id) : ticked.delete(id)));
@@ -37,7 +41,7 @@ export function messageBrowser(source) {
   const columns = () => [
     { title: tickBox('Select this page', shown.items), cell: (message) => tickBox(`Select ${message.id}`, [message]) },
     { title: 'Arrived', cell: (message) => button(format.time(message.arrival), () => showMessage(message, source), { class: 'link' }) },
-    { title: 'Body', cell: (message) => preview(message.body) },
+    { title: 'Body', cell: (message) => h('div.opens', { onclick: () => showMessage(message, source) }, preview(message.body)) },
     { title: 'Delivery', cell: (message) => [
       message.persistent ? 'persistent' : 'non-persistent',
       message.deadLetter && badge(message.deadLetter.reason, 'critical'),
@@ -61,6 +65,8 @@ export function messageBrowser(source) {
 
   async function load() {
     const asked = ++latest;
+    countersAtLoad = undefined;
+    update(age);
     if (!session.user) {
       update(body, locked('Message contents need a login.'));
       return;
@@ -81,10 +87,20 @@ export function messageBrowser(source) {
     load();
   }
 
+  async function refresh({ enqueueCount, dequeueCount, inFlightCount }) {
+    const counters = `${enqueueCount}/${dequeueCount}/${inFlightCount}`;
+    const outdated = (countersAtLoad ?? counters) !== counters;
+    // An empty list has nothing to keep in place.
+    if (latest === 0 || (outdated && !shown.items.length && !applied)) await load();
+    else if (outdated) update(age, 'changed since this list was read');
+    countersAtLoad ??= counters;
+  }
+
   return {
     node: h('section.card.flush.messages',
-      h('div.toolbar', h('h2', 'Messages'), session.user && h('form', { onsubmit: browse }, selector, h('button', 'Refresh'))), bulk, body),
+      h('div.toolbar', h('h2', 'Messages ', age),
+        session.user && h('form', { onsubmit: browse }, selector, h('button', 'Refresh'))), bulk, body),
     changed: load,
-    refresh: () => latest === 0 && load(),
+    refresh,
   };
 }
