@@ -15,6 +15,10 @@ record Job(JobIndex.Slot slot, Envelope message, Schedule schedule) {
         return JobIndex.tag(id(), schedule.name());
     }
 
+    boolean isAtLastFiring() {
+        return schedule.cron() == null && slot.fired() >= schedule.repeat();
+    }
+
     /** The message for one firing. Its time to live starts now. */
     Envelope delivery(IdSource ids, long now) {
         PropertyMap.Builder properties = message.properties().toBuilder();

@@ -206,9 +206,7 @@ public final class Scheduler implements Scheduling {
             engine.destinations().countStray();
             return;
         }
-        // A last persistent delivery frees as much as it takes, so no limit holds it back.
-        boolean grows = !job.schedule().deliversOnce() || !delivery.persistent();
-        if (grows && engine.flow().check(placements, 0) != null) {
+        if (mustWaitForRoom(job, placements)) {
             jobs.index()
                     .move(
                             new JobIndex.Slot(
@@ -220,6 +218,18 @@ public final class Scheduler implements Scheduling {
         }
         transfer.add(placements);
         advance(transfer, job);
+    }
+
+    /**
+     * A last persistent delivery frees as much as it takes, so no limit holds it back. Nor does one hold a delivery to
+     * empty queues: the jobs themselves may be what fills the limit, and then only firing makes room.
+     */
+    private boolean mustWaitForRoom(Job job, List<Placement> placements) {
+        return !(job.isAtLastFiring() && job.message().persistent())
+                && engine.flow().check(placements, 0) != null
+                && placements.stream()
+                        .flatMap(placement -> placement.inboxes().stream())
+                        .anyMatch(inbox -> inbox.queue().tally().size > 0);
     }
 
     private boolean isReplaced(Job job) {

@@ -351,4 +351,31 @@ class SchedulerTest {
         }
         assertThat(delivered).isEqualTo(20);
     }
+
+    @ParameterizedTest
+    @CsvSource({"store, true, 2", "index, true, 2", "index, false, 0"})
+    void jobsThatFillALimitThemselvesStillFire(String limit, boolean persistent, int repeat) {
+        SystemUsage.Builder usage = SystemUsage.builder().sendFailIfNoSpace(true);
+        rig.settings()
+                .usage((limit.equals("store")
+                                ? usage.storeLimit(Limit.bytes(100_000))
+                                : usage.indexLimit(Limit.bytes(20_000)))
+                        .build());
+        Map<String, Integer> schedule = Map.of(PERIOD, 1000, REPEAT, repeat);
+        Tap tap = rig.tap(Q);
+        assertRefused(NO_SPACE, () -> {
+            for (int i = 0; i < 10_000; i++) {
+                rig.send(rig.message(Q, "x".repeat(500), schedule).persistent(persistent));
+            }
+        });
+        long jobs = rig.admin().schedules().count();
+
+        long delivered = 0;
+        for (int i = 0; i < 60; i++) {
+            rig.advance(ofSeconds(1));
+            delivered += tap.drain().size();
+        }
+
+        assertThat(delivered).isPositive().isEqualTo(jobs * (repeat + 1));
+    }
 }
