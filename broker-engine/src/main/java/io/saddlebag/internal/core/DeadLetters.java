@@ -35,6 +35,7 @@ final class DeadLetters {
 
     private final Engine engine;
     private final @Nullable DiscardingDlq plugin;
+    private final Evictions evictions;
     private final AtomicLong droppedByPlugin = new AtomicLong();
 
     /** The topic messages that expired last, oldest first. */
@@ -46,6 +47,8 @@ final class DeadLetters {
     DeadLetters(Engine engine) {
         this.engine = engine;
         this.plugin = engine.settings().discardingDlq().orElse(null);
+        this.evictions = new Evictions(
+                engine.workers(), (inbox, claims) -> bury(inbox, claims, Epitaph.EVICTED, Failure.UNKNOWN));
     }
 
     static Return postponed(Claim claim, long now) {
@@ -69,7 +72,7 @@ final class DeadLetters {
                 inbox.remove(claim, Outcome.DROPPED);
                 report(claim, parcel.message(), Epitaph.EVICTED, null);
             } else {
-                engine.workers().execute(() -> bury(inbox, List.of(claim), Epitaph.EVICTED, Failure.UNKNOWN));
+                evictions.add(claim);
             }
         }
     }
@@ -96,8 +99,10 @@ final class DeadLetters {
             Retries.putBack(claims.subList(next, claims.size()).stream()
                     .map(claim -> postponed(claim, now))
                     .toList());
-            LoggerFactory.getLogger(DeadLetters.class)
-                    .warn("The {} messages of {} stay there for now: {}", reason, inbox, e.toString());
+            if (!inbox.isClosed()) { // Otherwise they have just gone with the rest of its messages.
+                LoggerFactory.getLogger(DeadLetters.class)
+                        .warn("The {} messages of {} stay there for now: {}", reason, inbox, e.toString());
+            }
             return false;
         }
     }

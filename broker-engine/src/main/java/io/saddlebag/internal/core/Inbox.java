@@ -160,16 +160,20 @@ public final class Inbox implements QueueOwner {
 
     /** Drops its messages. The store hears of it with its next write. */
     void close() {
-        if (stored) {
-            engine.storage().store().defer(List.of(new Change.Drop(holder)));
-        }
-        queue.close();
         synchronized (this) {
             closed = true;
             if (knownToTemp) {
                 requireNonNull(engine.storage().temp()).defer(List.of(new Change.Drop(holder)));
             }
         }
+        if (stored) {
+            engine.storage().store().defer(List.of(new Change.Drop(holder)));
+        }
+        queue.close();
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
     }
 
     /** Waits until the store has recorded the {@link #close}. */

@@ -206,6 +206,20 @@ class TopicTest {
     }
 
     @Test
+    void aBurstOfEvictionsIsDeadLetteredInOrder() {
+        rig.policy(NEWS, policy -> policy.pendingMessageLimit(1));
+        rig.tap(NEWS);
+        List<String> texts =
+                IntStream.range(0, 1000).mapToObj(Integer::toString).toList();
+
+        texts.forEach(text -> rig.send(NEWS, text));
+        rig.send(NEWS, "kept");
+
+        await().untilAsserted(() -> assertThat(rig.waiting(queue("DLQ.news"))).hasSameSizeAs(texts));
+        assertThat(rig.waiting(queue("DLQ.news"))).isEqualTo(texts);
+    }
+
+    @Test
     void aRetroactiveSubscriberGetsWhatItsTopicsHaveKept() {
         rig.policy(
                 topic("price.>"),
