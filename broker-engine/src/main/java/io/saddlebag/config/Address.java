@@ -3,6 +3,7 @@ package io.saddlebag.config;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,9 @@ public final class Address implements Comparable<Address>, Serializable {
         this.wildcard = !composite && hasWildcardSegment(name);
         if (composite && name.replace(',', ' ').isBlank()) {
             throw new IllegalArgumentException("The composite destination '" + name + "' has no members");
+        }
+        if (composite && Stream.of(name.split(",", -1)).anyMatch(Address::isBarePrefix)) {
+            throw new IllegalArgumentException("The composite destination '" + name + "' has a member with no name");
         }
     }
 
@@ -148,6 +152,10 @@ public final class Address implements Comparable<Address>, Serializable {
             }
         }
         return wanted.length == given.length;
+    }
+
+    private static boolean isBarePrefix(String member) {
+        return Stream.of(Kind.values()).anyMatch(kind -> kind.prefix.equals(member.strip()));
     }
 
     private static boolean hasWildcardSegment(String name) {

@@ -8,6 +8,7 @@ import io.saddlebag.config.PolicyEntry;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
 import java.time.Duration;
@@ -105,5 +106,31 @@ class AsyncSendTest extends ProviderFixture {
         proceed.countDown();
 
         next.get();
+    }
+
+    @Test
+    void aSynchronousSendDoesNotOvertakeAnAsynchronousOne() throws Exception {
+        MessageProducer producer = session.createProducer(null);
+        Queue small = session.createQueue("small");
+        send(small, "x".repeat(5000));
+        producer.send(
+                session.createQueue("small,orders"), session.createTextMessage("held"), onCompletion(events::add));
+
+        Future<?> later = blockedRunning(() -> producer.send(queue, session.createTextMessage("later")));
+        next(connect().createSession().createConsumer(small));
+        later.get();
+
+        assertThat(drain(queue)).containsExactly("held", "later");
+    }
+
+    @Test
+    void aCompletionListenerMaySendSynchronously() throws Exception {
+        MessageProducer producer = session.createProducer(queue);
+
+        producer.send(
+                session.createTextMessage("a"), onCompletion(message -> producer.send(session.createTextMessage("b"))));
+        producer.close();
+
+        assertThat(drain(queue)).containsExactly("a", "b");
     }
 }

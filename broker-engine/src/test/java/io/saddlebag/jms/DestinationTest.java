@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueRequestor;
 import jakarta.jms.QueueSession;
@@ -189,5 +191,30 @@ class DestinationTest extends ProviderFixture {
                 () -> topics.createQueue("a"),
                 () -> topics.createBrowser(queue),
                 () -> forQueues.createDurableConnectionConsumer(topic, "a", null, null, 1));
+    }
+
+    @Test
+    void aCompositeWithANamelessMemberIsRefused() {
+        assertAllThrow(
+                InvalidDestinationException.class,
+                () -> session.createQueue("orders,topic://"),
+                () -> session.createTopic("prices, queue:// ,news"));
+    }
+
+    @Test
+    void anEnumerationThatOutlivesItsBrowserFailsRatherThanLookComplete() throws Exception {
+        send(queue, "a", "b");
+        Session browsing = connection.createSession();
+        QueueBrowser browser = session.createBrowser(queue);
+        Enumeration<?> ofClosedBrowser = browser.getEnumeration();
+        Enumeration<?> ofClosedSession = browsing.createBrowser(queue).getEnumeration();
+        Enumeration<?> ofStoppedBroker = session.createBrowser(queue).getEnumeration();
+
+        browser.close();
+        browsing.close();
+        assertAllThrow(
+                IllegalStateRuntimeException.class, ofClosedBrowser::hasMoreElements, ofClosedSession::nextElement);
+        host.stop();
+        assertAllThrow(IllegalStateRuntimeException.class, ofStoppedBroker::hasMoreElements);
     }
 }

@@ -1,5 +1,6 @@
 package io.saddlebag.internal.jms.context;
 
+import io.saddlebag.internal.jms.Unchecked;
 import io.saddlebag.internal.jms.session.JmsConsumer;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.Message;

@@ -1,5 +1,6 @@
 package io.saddlebag.internal.jms.context;
 
+import io.saddlebag.internal.jms.Unchecked;
 import io.saddlebag.internal.jms.message.JmsDestination;
 import io.saddlebag.internal.jms.message.JmsMessage;
 import io.saddlebag.internal.jms.session.JmsProducer;

@@ -1,6 +1,7 @@
 package io.saddlebag.internal.jms.context;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.internal.jms.Unchecked;
 import io.saddlebag.internal.jms.session.JmsConnection;
 import io.saddlebag.internal.jms.session.JmsConsumer;
 import io.saddlebag.internal.jms.session.JmsProducer;

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +37,8 @@ final class AsyncSends {
     private boolean closed;
 
     private volatile @Nullable Thread caller;
+    /** Whether a send has been added since {@link #awaitOutcomes} last found them all decided. */
+    private volatile boolean undecided;
 
     boolean isCallingThread() {
         return Thread.currentThread() == caller;
@@ -49,13 +52,39 @@ final class AsyncSends {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw JmsErrors.causedBy(new JMSException("Interrupted while waiting to send. Nothing was sent"), e);
+            throw interrupted(e);
         }
+    }
+
+    /** Returns once the broker has taken or refused every send, so that a synchronous one cannot overtake them. */
+    void awaitOutcomes() throws JMSException {
+        if (!undecided) {
+            return;
+        }
+        try {
+            CompletableFuture.allOf(outcomes()).handle((done, failure) -> done).get();
+        } catch (InterruptedException e) {
+            undecided = true;
+            Thread.currentThread().interrupt();
+            throw interrupted(e);
+        } catch (ExecutionException e) {
+            throw new AssertionError("Failures are left to the listeners", e);
+        }
+    }
+
+    private synchronized CompletableFuture<?>[] outcomes() {
+        undecided = false;
+        return incomplete.stream().map(Send::outcome).toArray(CompletableFuture<?>[]::new);
+    }
+
+    private static JMSException interrupted(InterruptedException cause) {
+        return JmsErrors.causedBy(new JMSException("Interrupted while waiting to send. Nothing was sent"), cause);
     }
 
     synchronized void add(CompletableFuture<Void> outcome, Message message, CompletionListener listener, long size) {
         incomplete.add(new Send(outcome, message, listener, size));
         bytes += size;
+        undecided = true;
         if (caller == null) {
             Thread thread = new Thread(this::callListeners, "saddlebag-completions");
             caller = thread;

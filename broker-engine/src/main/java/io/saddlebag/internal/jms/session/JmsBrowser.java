@@ -3,6 +3,7 @@ package io.saddlebag.internal.jms.session;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.jms.JmsErrors;
+import io.saddlebag.internal.jms.Unchecked;
 import io.saddlebag.internal.jms.message.JmsDestination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -48,7 +49,7 @@ final class JmsBrowser implements QueueBrowser {
         return new Enumeration<>() {
             @Override
             public boolean hasMoreElements() {
-                return !closed && messages.hasNext();
+                return Unchecked.get(() -> hasNext(messages));
             }
 
             @Override
@@ -70,6 +71,16 @@ final class JmsBrowser implements QueueBrowser {
     private Iterator<Client.Browsed> browse() throws JMSException {
         try {
             return session.client().browse(queue.address(), selector);
+        } catch (BrokerException e) {
+            throw JmsErrors.translate(e);
+        }
+    }
+
+    /** Fails once closed, since a walk that merely ended would look like the whole queue. */
+    private boolean hasNext(Iterator<Client.Browsed> messages) throws JMSException {
+        checkOpen();
+        try {
+            return messages.hasNext();
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         }

@@ -47,6 +47,7 @@ public final class JmsProducer implements QueueSender, TopicPublisher {
         }
         try {
             if (listener == null) {
+                session.awaitAsyncOutcomes();
                 session.settlement().send(sender, seal(message, to, terms));
             } else {
                 AsyncSends sends = session.asyncSends();

@@ -150,6 +150,14 @@ final class SessionCore {
         }
     }
 
+    /** Unlike {@link #awaitAsyncSends}, this does not wait for their listeners. */
+    void awaitAsyncOutcomes() throws JMSException {
+        AsyncSends sends = asyncSends;
+        if (sends != null) {
+            sends.awaitOutcomes();
+        }
+    }
+
     void commit() throws JMSException {
         endingTransaction("commit").commit();
     }

@@ -1,4 +1,4 @@
-package io.saddlebag.internal.jms.context;
+package io.saddlebag.internal.jms;
 
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.IllegalStateRuntimeException;
@@ -35,14 +35,14 @@ public final class Unchecked {
 
     /** A call whose result may be null. */
     @FunctionalInterface
-    interface NullableCall<T> {
+    public interface NullableCall<T> {
         @Nullable
         T call() throws JMSException;
     }
 
     /** A call without a result. */
     @FunctionalInterface
-    interface Action {
+    public interface Action {
         void run() throws JMSException;
     }
 
@@ -50,7 +50,7 @@ public final class Unchecked {
         return Objects.requireNonNull(getOrNull(call::call));
     }
 
-    static <T> @Nullable T getOrNull(NullableCall<T> call) {
+    public static <T> @Nullable T getOrNull(NullableCall<T> call) {
         try {
             return call.call();
         } catch (JMSException e) {
@@ -58,7 +58,7 @@ public final class Unchecked {
         }
     }
 
-    static void run(Action action) {
+    public static void run(Action action) {
         try {
             action.run();
         } catch (JMSException e) {
