@@ -1,0 +1,32 @@
+package io.saddlebag.benchmarks;
+
+import io.saddlebag.benchmarks.soak.SoakCommand;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. Exits with 0 if all targets were met, 1 if one was missed, and 2 if a run or the usage failed. */
+@Command(
+        name = "benchmarks/run",
+        description = "Measures Saddlebag. See docs/performance.md.",
+        scope = ScopeType.INHERIT,
+        showDefaultValues = true,
+        exitCodeOnExecutionException = 2,
+        subcommands = {SoakCommand.class})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Locale.setDefault(Locale.ROOT);
+        System.exit(new CommandLine(new Main()).execute(arguments));
+    }
+}

@@ -1,0 +1,79 @@
+package io.saddlebag.benchmarks.launch;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** How to start a measured JVM. Its classpath is the benchmarks' classes and the given libraries, and nothing else. */
+public final class ChildJvm {
+    private final Class<?> main;
+    private final Path directory;
+    private final List<Library> libraries;
+    private final List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"));
+
+    public ChildJvm(Class<?> main, Scratch scratch, List<Library> libraries) {
+        this.main = main;
+        this.directory = scratch.path();
+        this.libraries = libraries;
+    }
+
+    @CanIgnoreReturnValue
+    public ChildJvm options(String... more) {
+        options.addAll(List.of(more));
+        return this;
+    }
+
+    /** Sets a system property. Of two with one name, the later wins. */
+    @CanIgnoreReturnValue
+    public ChildJvm property(String name, Object value) {
+        return options("-D" + name + "=" + value);
+    }
+
+    /** Starts it. Every start with one scratch directory gets the same data directory. */
+    public ChildProcess start(String step) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options);
+        command.add("-Djdk.net.hosts.file=" + hostsFile());
+        command.add("-Ddirectory=" + Files.createDirectories(directory.resolve("broker")));
+        command.addAll(List.of("-cp", classpath()));
+        Path errors = Files.createTempFile(directory, "errors", ".txt");
+        command.addAll(List.of("-Dlaunched=" + System.currentTimeMillis(), main.getName(), step));
+        Process process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectError(errors.toFile())
+                .start();
+        return ChildProcess.of(step, process, errors);
+    }
+
+    /** Runs one step to its end. */
+    public Figures run(String step, Duration limit) throws IOException, RunFailure {
+        try (ChildProcess child = start(step)) {
+            Figures figures = new Figures();
+            child.follow(limit, figures::read);
+            return figures;
+        }
+    }
+
+    /** Both peers look up the local host's name. A file answers, so that no network is asked. */
+    private Path hostsFile() throws IOException {
+        String host = Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+        return Files.writeString(directory.resolve("hosts"), "127.0.0.1 localhost " + host + "\n");
+    }
+
+    private String classpath() throws IOException {
+        Set<Path> entries = new LinkedHashSet<>(List.of(Project.target().resolve("classes")));
+        for (Library library : libraries) {
+            entries.addAll(library.jars());
+        }
+        return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,38 @@
+package io.saddlebag.benchmarks.report;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** A table of findings, on the terminal and in the manual. */
+public final class Findings {
+    private static final List<String> HEADS = List.of("Figure", "Measured", "Target", "");
+
+    private Findings() {}
+
+    public static void print(List<Finding> findings) {
+        System.out.println(Markdown.table(HEADS, cells(findings)));
+    }
+
+    public static boolean allMet(List<Finding> findings) {
+        return findings.stream().allMatch(Finding::met);
+    }
+
+    /** Replaces the findings under one key, and writes the section from those under all the keys. */
+    public static void publish(Section section, List<String> keys, String key, String command, List<Finding> findings)
+            throws IOException {
+        section.keep(key, Result.measured(command, cells(findings)));
+        Map<String, Result> kept = section.kept(keys);
+        section.write(
+                Markdown.table(
+                        HEADS,
+                        kept.values().stream()
+                                .flatMap(result -> result.rows().stream())
+                                .toList()),
+                kept);
+    }
+
+    private static List<List<String>> cells(List<Finding> findings) {
+        return findings.stream().map(Finding::cells).toList();
+    }
+}
