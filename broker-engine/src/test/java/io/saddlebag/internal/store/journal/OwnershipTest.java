@@ -138,7 +138,13 @@ class OwnershipTest extends OnFiles {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aWriteNoticesAnotherOwnerWithoutWaitingForTheCleaner(boolean inANewLockFile) throws IOException {
-        open(USUAL.toBuilder().cleanupInterval(Duration.ofDays(1)).build());
+        JournalSettings lazy =
+                USUAL.toBuilder().cleanupInterval(Duration.ofDays(1)).build();
+        open(lazy);
+        commit(declare(A));
+        store.cleanNow();
+        // Opened again with its reserve in place, it gives the cleaner nothing to do.
+        open(lazy);
         Path lock = data.resolve("journal/lock");
         if (inANewLockFile) {
             Files.delete(lock);
