@@ -10,11 +10,7 @@ import org.junit.jupiter.api.Test;
 class SpringFileTest extends BrokerSpringTestSupport {
     SpringFileTest() {
         super("orders.xml");
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @Test

@@ -7,14 +7,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CoinTossTest extends BrokerTestSupport {
-    @Override
-    protected RouteBuilder createRouteBuilder() {
-        return new CoinToss();
+    CoinTossTest() {
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @Override
-    public boolean isUseAdviceWith() {
-        return true;
+    protected RouteBuilder createRouteBuilder() {
+        return new CoinToss();
     }
 
     @BeforeEach

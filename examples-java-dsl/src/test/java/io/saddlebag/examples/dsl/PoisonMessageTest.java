@@ -10,14 +10,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PoisonMessageTest extends BrokerTestSupport {
-    @Override
-    protected RouteBuilder createRouteBuilder() {
-        return new PoisonMessage();
+    PoisonMessageTest() {
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @Override
-    public boolean isUseAdviceWith() {
-        return true;
+    protected RouteBuilder createRouteBuilder() {
+        return new PoisonMessage();
     }
 
     @BeforeEach

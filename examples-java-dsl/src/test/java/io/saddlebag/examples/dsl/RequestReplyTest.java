@@ -9,14 +9,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class RequestReplyTest extends BrokerTestSupport {
-    @Override
-    protected RouteBuilder createRouteBuilder() {
-        return new RequestReply();
+    RequestReplyTest() {
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @Override
-    public boolean isUseAdviceWith() {
-        return true;
+    protected RouteBuilder createRouteBuilder() {
+        return new RequestReply();
     }
 
     @BeforeEach

@@ -17,16 +17,12 @@ class SchedulesTest extends BrokerTestSupport {
 
     SchedulesTest() {
         broker.startingAt(NOON);
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @Override
     protected RouteBuilder createRouteBuilder() {
         return new Schedules();
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
     }
 
     @BeforeEach

@@ -8,11 +8,7 @@ import org.junit.jupiter.api.Test;
 class CoinTossTest extends BrokerSpringTestSupport {
     CoinTossTest() {
         super("coin-toss.xml");
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @BeforeEach

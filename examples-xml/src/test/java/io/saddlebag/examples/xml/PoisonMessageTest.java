@@ -11,11 +11,7 @@ import org.junit.jupiter.api.Test;
 class PoisonMessageTest extends BrokerSpringTestSupport {
     PoisonMessageTest() {
         super("poison-message.xml");
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @BeforeEach

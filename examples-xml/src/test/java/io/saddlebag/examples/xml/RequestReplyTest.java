@@ -10,11 +10,7 @@ import org.junit.jupiter.api.Test;
 class RequestReplyTest extends BrokerSpringTestSupport {
     RequestReplyTest() {
         super("request-reply.xml");
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @BeforeEach

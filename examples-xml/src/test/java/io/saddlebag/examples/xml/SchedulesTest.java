@@ -17,11 +17,7 @@ class SchedulesTest extends BrokerSpringTestSupport {
     SchedulesTest() {
         super("schedules.xml");
         broker.startingAt(NOON);
-    }
-
-    @Override
-    public boolean isUseAdviceWith() {
-        return true;
+        testConfiguration().withUseAdviceWith(true);
     }
 
     @BeforeEach
