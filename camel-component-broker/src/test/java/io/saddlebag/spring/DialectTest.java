@@ -177,6 +177,31 @@ class DialectTest {
     }
 
     @Test
+    void partsMayComeFromAListAndLockersFromOutside() {
+        BrokerSettings settings = XmlFiles.read(XmlFiles.beans(directory, """
+                <amq:broker plugins='#plugins'><amq:persistenceAdapter><amq:kahaDB locker='#locker'/></amq:persistenceAdapter></amq:broker>
+                <amq:shared-file-locker id='locker'/>
+                <bean id='plugins' class='java.util.ArrayList'><constructor-arg><list><amq:statisticsBrokerPlugin/></list></constructor-arg></bean>""")).settings();
+
+        assertThat(settings.statisticsPlugin()).isTrue();
+        assertThat(settings.standby()).isTrue();
+    }
+
+    @Test
+    void readsActiveMqsOtherSpellingsInAPolicy() {
+        DestinationPolicy policy =
+                XmlFiles.read(XmlFiles.activeMq(directory, """
+                <destinationPolicy><policyMap><defaultEntry><policyEntry expireMessagesPeriod='-1'>
+                  <subscriptionRecoveryPolicy><retainedMessageSubscriptionRecoveryPolicy>
+                    <wrapped><fixedCountSubscriptionRecoveryPolicy maximumSize='3'/></wrapped>
+                  </retainedMessageSubscriptionRecoveryPolicy></subscriptionRecoveryPolicy>
+                </policyEntry></defaultEntry></policyMap></destinationPolicy>""")).settings().policyFor(topic("a"));
+
+        assertThat(policy.expireMessagesPeriod()).isZero();
+        assertThat(policy.subscriptionRecovery().maximumSize()).isEqualTo(3);
+    }
+
+    @Test
     void retiredStoresAreServedByTheJournal() {
         DeclaredBroker broker = XmlFiles.read(
                 XmlFiles.activeMq(

@@ -33,6 +33,7 @@ class RefusalTest {
             <plugins><jaasAuthenticationPlugin configuration='a'/></plugins> | <simpleAuthenticationPlugin>
             <plugins><simpleAuthenticationPlugin/></plugins> | lets nobody in
             <plugins><authorizationPlugin/></plugins> | gives nobody any rights
+            <plugins><bean xmlns='http://www.springframework.org/schema/beans' class='com.example.AuditPlugin'/></plugins> | com.example.AuditPlugin cannot be plugged into the broker
             <plugins>statisticsBrokerPlugin</plugins> | It holds text
             <plugins><bean xmlns='http://www.springframework.org/schema/beans' class='org.apache.activemq.plugin.StatisticsBrokerPlugin'/></plugins> | Use <statisticsBrokerPlugin>
             <managementContext><managementContext createConnector='true'/></managementContext> | jmxremote
@@ -91,12 +92,22 @@ class RefusalTest {
             <amq:broker/><bean id='a' class='org.apache.activemq.camel.component.ActiveMQComponent'/> | io.saddlebag.camel.BrokerComponent
             <amq:broker/><bean id='w' class='org.apache.activemq.web.WebConsolePort'/> | <console/>
             <amq:broker/><bean id='logQuery' class='io.fabric8.insight.log.log4j.Log4jLogQuery'/> | Remove it
+            <sb:broker/><sb:simpleAuthenticationPlugin/> | It stands outside <broker>
             <amq:xaConnectionFactory/> | no XA transactions
             <amq:broker/><bean id='a' class='org.apache.camel.component.jms.JmsComponent'><property name='connectionFactory'><bean class='org.apache.activemq.ActiveMQConnectionFactory'><property name='brokerURL' value='vm://localhost'/></bean></property></bean> | io.saddlebag.jms.BrokerConnectionFactory
             """)
     void aBeanOfActiveMqsGetsItsReplacementNamed(String xml, String advice) {
         assertThatThrownBy(() -> XmlFiles.read(XmlFiles.beans(directory, xml)))
                 .hasMessageContainingAll("beans.xml, line 2: ", advice);
+    }
+
+    @Test
+    void aConnectorThatIsGivenTwiceIsOneProblem() {
+        String connector = "<transportConnector name='a' uri='tcp://127.0.0.1:0'/>";
+        Path file = XmlFiles.activeMq(
+                directory, "<transportConnectors>" + connector + connector + "</transportConnectors>");
+
+        assertThatThrownBy(() -> XmlFiles.read(file)).message().containsOnlyOnce("'a' is given twice");
     }
 
     @Test

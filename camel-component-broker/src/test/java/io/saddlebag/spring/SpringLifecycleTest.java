@@ -1,5 +1,6 @@
 package io.saddlebag.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +13,9 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.camel.ProducerTemplate;
@@ -73,6 +76,26 @@ class SpringLifecycleTest {
             assertThat(Broker.find("xml-early").orElseThrow().settings().duplicateWindow())
                     .isEqualTo(7);
         }
+    }
+
+    @Test
+    void aPartThatNothingRefersToIsLogged() {
+        Path file = XmlFiles.beans(directory, """
+                <sb:broker brokerName='xml-parts' persistent='false' systemUsage='#used'/>
+                <sb:systemUsage id='used'/>
+                <sb:systemUsage id='spare'/>""");
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        PrintStream original = System.err;
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            XmlFiles.start(file).close();
+        } finally {
+            System.setErr(original);
+        }
+
+        assertThat(log.toString(UTF_8))
+                .contains("line 4: <systemUsage> has no effect, because nothing refers to #spare")
+                .doesNotContain("#used");
     }
 
     @Test

@@ -189,6 +189,8 @@ final class BrokerReader {
                             + " to the network, and the broker has no users. Listen on 127.0.0.1, or list users in"
                             + " <plugins><simpleAuthenticationPlugin>, or let anyone in with <simpleAuthenticationPlugin anonymousAccessAllowed=\"true\"/>");
         }
-        broker.connector(connector).build();
+        // A copy is checked first, so that a name given twice is refused here and only here.
+        soFar.toBuilder().connector(connector).build();
+        broker.connector(connector);
     }
 }

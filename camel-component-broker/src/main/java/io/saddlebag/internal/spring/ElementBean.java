@@ -17,11 +17,17 @@ import org.springframework.beans.factory.BeanNameAware;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Makes the bean that an element stands for, and closes it with the context. */
 final class ElementBean
-        implements FactoryBean<Object>, BeanFactoryAware, BeanNameAware, InitializingBean, DisposableBean {
+        implements FactoryBean<Object>,
+                BeanFactoryAware,
+                BeanNameAware,
+                InitializingBean,
+                SmartInitializingSingleton,
+                DisposableBean {
     private static final Logger LOG = LoggerFactory.getLogger(ElementBean.class);
 
     private final Fragment fragment;
@@ -83,6 +89,17 @@ final class ElementBean
         } else {
             String name = reading.read(fragment.element(), DestinationReader::physicalName);
             product = type == Queue.class ? JmsDestination.queue(name, null) : JmsDestination.topic(name, null);
+        }
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (type == Fragment.class && requireNonNull(beans).getDependentBeans(beanName).length == 0) {
+            LOG.warn(
+                    "{}: <{}> has no effect, because nothing refers to #{}",
+                    Source.locate(fragment.element(), null),
+                    fragment.element().getLocalName(),
+                    beanName);
         }
     }
 

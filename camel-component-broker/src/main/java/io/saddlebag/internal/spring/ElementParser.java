@@ -25,11 +25,7 @@ public final class ElementParser {
                             element);
         }
         Source.attach(element.getOwnerDocument(), context.getReaderContext().getResource());
-        Advice.unsupported(element.getLocalName())
-                .ifPresent(advice -> context.getReaderContext()
-                        .error(
-                                Source.locate(element, null) + ": <" + element.getLocalName() + ">: " + advice,
-                                element));
+        Advice.unsupported(element.getLocalName()).ifPresent(advice -> refuse(element, advice, context));
         registerNestedBeans(element, context);
         BeanDefinitionRegistry registry = context.getRegistry();
         ContextPreparer.register(
@@ -45,6 +41,12 @@ public final class ElementParser {
             return definition;
         }
         String id = element.getAttribute("id");
+        if (id.isEmpty() && ElementBean.typeOf(element.getLocalName()) == Fragment.class) {
+            refuse(
+                    element,
+                    "It stands outside <broker>, where it does nothing. Move it inside, or give it an id and refer to that",
+                    context);
+        }
         // The id "broker" is also the component's. It becomes an alias later, if no other bean has taken it.
         boolean deferred = id.equals(SCHEME);
         String name = id.isEmpty() || deferred ? context.getReaderContext().generateBeanName(definition) : id;
@@ -53,6 +55,11 @@ public final class ElementParser {
         }
         registry.registerBeanDefinition(name, definition);
         return definition;
+    }
+
+    private static void refuse(Element element, String advice, ParserContext context) {
+        context.getReaderContext()
+                .error(Source.locate(element, null) + ": <" + element.getLocalName() + ">: " + advice, element);
     }
 
     private static RootBeanDefinition definition(Element element) {
@@ -64,12 +71,12 @@ public final class ElementParser {
         return definition;
     }
 
-    /** Makes each Spring bean inside the element, such as a data source, a bean of the context. */
+    /** Makes a data source inside the element a bean of the context. No other bean there is loaded, as none can be used. */
     private static void registerNestedBeans(Element parent, ParserContext context) {
         for (Element child : DomUtils.getChildElements(parent)) {
             if (!Node.isSpring(child, "bean")) {
                 registerNestedBeans(child, context);
-            } else if (!Advice.isActiveMqClass(child.getAttribute("class"))) {
+            } else if (Node.partName(parent).equals("dataSource")) {
                 BeanDefinitionHolder bean = context.getDelegate().parseBeanDefinitionElement(child);
                 if (bean != null) {
                     bean = context.getDelegate().decorateBeanDefinitionIfRequired(child, bean);

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.saddlebag.internal.url.Options;
 import io.saddlebag.internal.url.Values;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -228,7 +229,7 @@ final class Node {
         List<Object> items = new ArrayList<>();
         attempt(() -> options.text(
                 part,
-                reference -> items.add(referredTo(reference.startsWith("#") ? reference.substring(1) : reference))));
+                reference -> items.addAll(referredTo(reference.startsWith("#") ? reference.substring(1) : reference))));
         for (Element wrapper : wrappers(part)) {
             List<Element> contents = contents(wrapper);
             if (kinds.contains(part) && !isSpring(wrapper, "property") && !wraps(contents, part)) {
@@ -252,24 +253,34 @@ final class Node {
     private void addItem(Element child, List<Object> items) {
         try {
             if (isSpring(child, "ref")) {
-                items.add(referredTo(child.getAttribute(child.hasAttribute("bean") ? "bean" : "local")));
+                items.addAll(referredTo(child.getAttribute(child.hasAttribute("bean") ? "bean" : "local")));
             } else if (!isSpring(child, "bean")) {
                 items.add(child);
             } else if (child.getUserData(BEAN_NAME) instanceof String name) {
-                items.add(referredTo(name));
+                items.addAll(referredTo(name));
             } else if (child.getAttribute("class").equals("org.apache.activemq.hooks.SpringContextHook")) {
                 reading.noEffect("SpringContextHook");
-            } else {
+            } else if (Advice.isActiveMqClass(child.getAttribute("class"))) {
                 reading.problem(child, null, Advice.forClass(child.getAttribute("class")));
+            } else {
+                reading.problem(
+                        child,
+                        null,
+                        child.getAttribute("class")
+                                + " cannot be plugged into the broker. Remove it, and do its work in a Camel route or a BrokerListener");
             }
         } catch (IllegalArgumentException e) {
             reading.problem(child, null, String.valueOf(e.getMessage()));
         }
     }
 
-    private Object referredTo(String name) {
+    private List<Object> referredTo(String name) {
         Object bean = reading.bean(name);
-        return bean instanceof Fragment fragment ? fragment.element() : bean;
+        List<Object> items = new ArrayList<>();
+        for (Object item : bean instanceof Collection<?> several ? several : List.of(bean)) {
+            items.add(item instanceof Fragment fragment ? fragment.element() : item);
+        }
+        return items;
     }
 
     private List<Element> wrappers(String part) {
@@ -298,7 +309,7 @@ final class Node {
         return isSpring(child, "property") && (child.hasAttribute("value") || child.hasAttribute("ref"));
     }
 
-    private static String partName(Element child) {
+    static String partName(Element child) {
         return isSpring(child, "property") ? child.getAttribute("name") : child.getLocalName();
     }
 }

@@ -79,7 +79,11 @@ final class PolicyReader {
     }
 
     private void attributes(Options options, PolicyEntry.Builder entry) {
-        options.time("expireMessagesPeriod", entry::expireMessagesPeriod);
+        // ActiveMQ takes -1 for never, as it does 0.
+        options.text(
+                "expireMessagesPeriod",
+                period -> entry.expireMessagesPeriod(
+                        period.strip().equals("-1") ? Duration.ZERO : Values.time("expireMessagesPeriod", period)));
         options.bool("prioritizedMessages", entry::prioritizedMessages);
         options.size("memoryLimit", limit -> {
             // ActiveMQ writes 0 for no limit of its own.
@@ -209,22 +213,25 @@ final class PolicyReader {
     private static void recovery(Node node, PolicyEntry.Builder entry) {
         SubscriptionRecovery.Builder recovery = SubscriptionRecovery.builder();
         node.options().bool("alwaysRetroactive", recovery::alwaysRetroactive);
-        node.one("subscriptionRecoveryPolicy", RECOVERIES, policy -> {
-            Options options = policy.options();
-            switch (policy.name()) {
-                case "lastImageSubscriptionRecoveryPolicy" -> recovery.maximumSize(1);
-                case "fixedCountSubscriptionRecoveryPolicy" ->
-                    recovery.maximumSize(options.integer("maximumSize", 100));
-                case "timedSubscriptionRecoveryPolicy" -> {
-                    recovery.maximumSize(options.integer("maximumSize", Integer.MAX_VALUE))
-                            .maximumAge(Duration.ofMinutes(1));
-                    options.time("recoverDuration", recovery::maximumAge);
-                }
-                default -> recovery.maximumSize(0);
-            }
-        });
+        node.one("subscriptionRecoveryPolicy", RECOVERIES, policy -> recoveryPolicy(policy, recovery));
         if (node.has("subscriptionRecoveryPolicy") || node.has("alwaysRetroactive")) {
             entry.subscriptionRecovery(recovery.build());
+        }
+    }
+
+    private static void recoveryPolicy(Node node, SubscriptionRecovery.Builder recovery) {
+        Options options = node.options();
+        switch (node.name()) {
+            case "lastImageSubscriptionRecoveryPolicy" -> recovery.maximumSize(1);
+            case "fixedCountSubscriptionRecoveryPolicy" -> recovery.maximumSize(options.integer("maximumSize", 100));
+            case "timedSubscriptionRecoveryPolicy" -> {
+                recovery.maximumSize(options.integer("maximumSize", Integer.MAX_VALUE))
+                        .maximumAge(Duration.ofMinutes(1));
+                options.time("recoverDuration", recovery::maximumAge);
+            }
+            case "retainedMessageSubscriptionRecoveryPolicy" ->
+                node.one("wrapped", RECOVERIES, wrapped -> recoveryPolicy(wrapped, recovery));
+            default -> recovery.maximumSize(0);
         }
     }
 }
