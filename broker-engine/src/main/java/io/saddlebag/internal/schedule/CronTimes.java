@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * jumps over its time, at the jump; when the hour comes twice, in the first. A job whose hour field starts with {@code
  * *} follows real time, so it has no runs in a missing hour and runs in both of a doubled one.
  */
-final class CronTimes {
+public final class CronTimes {
     static final int MAX_LENGTH = 512;
 
     private static final int CACHE_LIMIT = 1024;
@@ -44,7 +44,7 @@ final class CronTimes {
     }
 
     /** Refuses a malformed expression with an {@link IllegalArgumentException}. */
-    static CronTimes of(String expression) {
+    public static CronTimes of(String expression) {
         if (CACHE.size() > CACHE_LIMIT) {
             CACHE.clear();
         }
@@ -52,7 +52,7 @@ final class CronTimes {
     }
 
     /** The first match after a time, in epoch milliseconds; empty if there never is one. */
-    OptionalLong next(long after, ZoneId zone) {
+    public OptionalLong next(long after, ZoneId zone) {
         ZoneRules rules = zone.getRules();
         Instant from = Instant.ofEpochMilli(after);
         ZoneOffset offset = rules.getOffset(from);

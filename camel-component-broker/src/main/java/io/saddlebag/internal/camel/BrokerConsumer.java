@@ -8,6 +8,9 @@ import io.saddlebag.internal.camel.options.EndpointOptions;
 import jakarta.jms.JMSException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.camel.Processor;
 import org.apache.camel.ShutdownRunningTask;
@@ -17,12 +20,17 @@ import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The consuming end of a route: starts, pauses and stops its {@link Worker}s. */
-final class BrokerConsumer extends DefaultConsumer implements Suspendable, ShutdownAware, Link.Subscriber {
+final class BrokerConsumer extends DefaultConsumer
+        implements Suspendable, ShutdownAware, Link.Subscriber, HoldingConsumer {
     /** How long a worker with nothing in hand gets to close its session. */
     private static final long CLOSING_MILLIS = 5000;
 
     private final BrokerEndpoint endpoint;
     private final EndpointOptions options;
+
+    /** For each worker that is in {@link #hold}, what it waits for. */
+    private final Set<BooleanSupplier> holds = ConcurrentHashMap.newKeySet();
+
     private volatile List<Worker> workers = List.of();
     private volatile @Nullable Link link;
     private volatile boolean suspended;
@@ -147,7 +155,24 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
 
     @Override
     public boolean isAtRest() {
-        return workers.stream().allMatch(Worker::isAtRest);
+        long working = workers.stream().filter(worker -> !worker.isAtRest()).count();
+        return working <= holds.stream().filter(over -> !over.getAsBoolean()).count();
+    }
+
+    @Override
+    public boolean hold(BooleanSupplier ready, long millis) throws InterruptedException {
+        Link current = requireNonNull(link);
+        long changes = current.changes();
+        BooleanSupplier mustLetGo =
+                () -> isLeaving() || current.isDraining() || !current.isConnected() || current.changes() != changes;
+        BooleanSupplier over = () -> mustLetGo.getAsBoolean() || ready.getAsBoolean();
+        holds.add(over);
+        try {
+            current.await(over, millis);
+        } finally {
+            holds.remove(over);
+        }
+        return !mustLetGo.getAsBoolean();
     }
 
     @Override
@@ -159,6 +184,10 @@ final class BrokerConsumer extends DefaultConsumer implements Suspendable, Shutd
     @Override
     public boolean deferShutdown(ShutdownRunningTask task) {
         leaving = true;
+        Link current = link;
+        if (current != null) {
+            current.signal();
+        }
         return false;
     }
 

@@ -1,6 +1,7 @@
 package io.saddlebag.internal.camel;
 
 import io.saddlebag.internal.camel.link.Link;
+import io.saddlebag.internal.camel.link.Links;
 import io.saddlebag.internal.host.BrokerHost;
 import java.util.Optional;
 import org.apache.camel.Component;
@@ -11,13 +12,20 @@ public final class ComponentAccess {
 
     /** Whether every running consumer is subscribed, and has no message in hand or one to take. */
     public static boolean isIdle(Component component) {
-        return linked(component).links().isIdle();
+        Links links = linked(component).links();
+        // Twice, since a consumer's last act may be to give work to one that was asked before it.
+        return links.isIdle() && links.isIdle();
+    }
+
+    /** The way to the component's own provider, under the component's login. */
+    public static Link link(Component component) {
+        LinkedComponent linked = linked(component);
+        return linked.links().link(linked.getConfiguration());
     }
 
     /** The component's embedded broker, found or created now. Empty on another provider, or if it is not there yet. */
     public static Optional<BrokerHost> host(Component component) {
-        LinkedComponent linked = linked(component);
-        Link link = linked.links().link(linked.getConfiguration());
+        Link link = link(component);
         link.findBroker();
         return link.host();
     }

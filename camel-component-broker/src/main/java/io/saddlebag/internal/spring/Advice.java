@@ -10,8 +10,11 @@ import java.util.Optional;
 /** What to do about the parts of ActiveMQ that Saddlebag does not have. */
 final class Advice {
     private static final String BRIDGE = """
-            Saddlebag joins brokers with the bridge route. Remove it, and add one of these to <camelContext> for each \
-            queue to forward, with "remote" a component for the other broker: \
+            Saddlebag joins brokers with the bridge route. Remove it, and add a component for the other broker, where \
+            FACTORY is a bean of that broker's JMS ConnectionFactory: \
+            <bean id="remote" class="io.saddlebag.camel.BrokerComponent">\
+            <property name="connectionFactory" ref="FACTORY"/></bean> \
+            Then add one of these to <camelContext> for each queue to forward: \
             <templatedRoute routeTemplateRef="bridge"><parameter name="from" value="broker:queue:NAME"/>\
             <parameter name="to" value="remote:queue:NAME"/></templatedRoute>""";
     private static final String USERS = "List the users in <simpleAuthenticationPlugin>.";

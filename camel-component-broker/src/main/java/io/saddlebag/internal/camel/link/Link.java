@@ -308,6 +308,7 @@ public final class Link {
     private void drain() {
         draining = true;
         subscribers.forEach(Subscriber::pause);
+        signal();
         BooleanSupplier finished = () -> subscribers.stream().allMatch(subscriber -> subscriber.inFlight() == 0);
         try {
             for (long waited = 0; waited < shutdownMillis(); waited += HELD_SEND_CHECK_MILLIS) {

@@ -1,0 +1,181 @@
+package io.saddlebag.internal.camel.library;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerEvent;
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.DeadLetter;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.Page;
+import io.saddlebag.admin.QueueAdmin;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.host.BrokerHost;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+
+/** Reports each dead letter as the broker announces it, and at first those made since the broker started. */
+final class DeadLetterLog implements Duty {
+    /** The most text that may wait for a slow endpoint. Further reports go straight to the log. */
+    private static final long MAX_WAITING_CHARS = 8 << 20;
+
+    private static final String ID = "deadLetterId";
+
+    private final Address queues;
+
+    /** By {@link #keyOf}, oldest first. */
+    @GuardedBy("this")
+    private final Map<String, Report> waiting = new LinkedHashMap<>();
+
+    @GuardedBy("this")
+    private long waitingChars;
+
+    private BrokerAdmin.@Nullable Registration listening;
+    private @Nullable BrokerHost caughtUpWith;
+    private long listeningSince;
+
+    DeadLetterLog(Parameters given) {
+        queues = given.queues();
+    }
+
+    @Override
+    public void begin(Shift shift) {
+        listening = shift.admin().listen(event -> {
+            if (event.type() == BrokerEvent.Type.DEAD_LETTERED) {
+                event.message()
+                        .filter(letter -> queues.matches(letter.destination()))
+                        .ifPresent(letter -> hear(shift, letter));
+            }
+        });
+        listeningSince = shift.host().timer().now();
+    }
+
+    private void hear(Shift shift, MessageView letter) {
+        Report report = report(letter);
+        if (isReport(letter) || !offer(keyOf(letter), report)) {
+            shift.log(report);
+        }
+        shift.wake();
+    }
+
+    /** If a report that died were sent in its turn, it could die too, and so on for ever. */
+    private static boolean isReport(MessageView letter) {
+        return letter.properties().containsKey(ID);
+    }
+
+    @Override
+    public long run(Shift shift, long now) {
+        if (!shift.host().equals(caughtUpWith)) {
+            catchUp(shift);
+            caughtUpWith = shift.host();
+        }
+        while (!shift.isOver()) {
+            Report report = poll();
+            if (report == null) {
+                return NEVER;
+            }
+            shift.send(report);
+        }
+        return NEVER;
+    }
+
+    /** Messages that expired while the application was down are dead-lettered before its routes have started. */
+    private void catchUp(Shift shift) {
+        BrokerAdmin admin = shift.admin();
+        BrokerFigures broker = admin.figures();
+        long started = broker.now().minus(broker.uptime()).toEpochMilli();
+        String selector = DeadLetter.TIME + " BETWEEN " + started + " AND " + listeningSince;
+        for (DestinationFigures queue : admin.destinations()) {
+            Address address = queue.address();
+            if (queue.isDeadLetterQueue()
+                    && queues.matches(address)
+                    && queue.counters().enqueueCount() > 0) {
+                catchUp(shift, admin.queue(address), selector);
+            }
+        }
+    }
+
+    private void catchUp(Shift shift, QueueAdmin queue, String selector) {
+        String cursor = null;
+        do {
+            Page<MessageView> page = queue.browse(selector, cursor, QueueAdmin.MAX_PAGE_SIZE);
+            page.items().stream()
+                    .filter(letter -> letter.deadLetter().isPresent())
+                    .forEach(letter -> hear(shift, letter));
+            cursor = page.next().orElse(null);
+        } while (cursor != null);
+    }
+
+    @Override
+    public void end(Shift shift) {
+        requireNonNull(listening).close();
+        for (Report report = poll(); report != null; report = poll()) {
+            shift.log(report);
+        }
+    }
+
+    private synchronized boolean offer(String key, Report report) {
+        if (waitingChars >= MAX_WAITING_CHARS) {
+            return false;
+        }
+        if (waiting.putIfAbsent(key, report) == null) {
+            waitingChars += report.text().length();
+        }
+        return true;
+    }
+
+    private synchronized @Nullable Report poll() {
+        Iterator<Report> oldest = waiting.values().iterator();
+        if (!oldest.hasNext()) {
+            return null;
+        }
+        Report report = oldest.next();
+        oldest.remove();
+        waitingChars -= report.text().length();
+        return report;
+    }
+
+    /** Tells deaths apart, since the one that happens as the route starts may be both announced and found. */
+    private static String keyOf(MessageView letter) {
+        DeadLetter death = letter.deadLetter().orElseThrow();
+        return List.of(letter.id(), death.origin(), death.clientId(), death.subscription(), death.reissues())
+                .toString();
+    }
+
+    /** The headers are not named as a dead letter's properties are, or a report on a queue would pass for one. */
+    private static Report report(MessageView letter) {
+        DeadLetter death = letter.deadLetter().orElseThrow();
+        Map<String, Object> headers = new LinkedHashMap<>();
+        headers.put(ID, letter.id());
+        headers.put("deadLetterQueue", letter.destination().name());
+        headers.put("deadLetterOrigin", death.origin().toString());
+        headers.put("deadLetterReason", death.reason());
+        headers.put("deadLetterAttempts", death.attempts());
+        headers.put("deadLetterReissues", death.reissues());
+        StringBuilder text = new StringBuilder("Dead letter " + letter.id() + " from " + death.origin() + " is on "
+                + letter.destination().name() + ": " + death.reason() + ", deliveries " + death.attempts());
+        death.subscription().ifPresent(name -> {
+            headers.put("deadLetterSubscription", name);
+            text.append(", subscription ").append(name);
+        });
+        death.routeId().ifPresent(route -> {
+            headers.put("deadLetterRouteId", route);
+            text.append(", route ").append(route);
+        });
+        letter.traceId().ifPresent(trace -> {
+            headers.put("deadLetterTraceId", trace);
+            text.append(", trace id ").append(trace);
+        });
+        death.exception().ifPresent(exception -> {
+            headers.put("deadLetterException", exception);
+            text.append(", ").append(exception);
+        });
+        return new Report(Level.WARN, text.toString(), headers);
+    }
+}

@@ -1,0 +1,142 @@
+package io.saddlebag.internal.camel.library;
+
+import io.saddlebag.admin.DeadLetter;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.Progress;
+import io.saddlebag.admin.Selection;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.schedule.CronTimes;
+import io.saddlebag.internal.selector.Selectors;
+import io.saddlebag.internal.time.Timer;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+
+/** Begins a round on schedule, and in it returns the dead letters of one queue after another, so that they share the rate. */
+final class DeadLetterReissue implements Duty {
+    private static final long DEFAULT_PERIOD_MILLIS = 60_000;
+    private static final long SHORTEST_PAUSE_MILLIS = 100;
+
+    private final Address queues;
+    private final Selection selection;
+    private final int rate;
+    private final long period;
+    private final @Nullable CronTimes cron;
+
+    /** The queues that this round has yet to visit. */
+    private final Deque<Address> round = new ArrayDeque<>();
+
+    private @Nullable Visit visit;
+    private long nextRound;
+
+    /** Until then the last message is still being paid for, or the visit is not worth another look. */
+    private long restUntil;
+
+    private record Visit(Address queue, Progress progress) {}
+
+    DeadLetterReissue(Parameters given) {
+        queues = given.queues();
+        rate = given.number("rate", 1, 1_000_000);
+        String unspent = DeadLetter.REISSUES + " < " + given.number("rounds", 1, Integer.MAX_VALUE);
+        selection = Selection.matching(
+                given.optional("selector").isEmpty()
+                        ? unspent
+                        : given.parse("selector", "a JMS selector", text -> {
+                            Selectors.compile(text);
+                            return "(" + text + ") AND " + unspent;
+                        }));
+        boolean periodic = given.optional("period").isPresent();
+        boolean byCron = given.optional("cron").isPresent();
+        if (periodic && byCron) {
+            throw given.refusal("period and cron are both set; choose one");
+        }
+        period = periodic ? given.millis("period") : DEFAULT_PERIOD_MILLIS;
+        cron = byCron ? given.parse("cron", "a cron expression such as '0 3 * * *'", DeadLetterReissue::cron) : null;
+    }
+
+    private static CronTimes cron(String expression) {
+        CronTimes times = CronTimes.of(expression);
+        if (times.next(0, ZoneOffset.UTC).isEmpty()) {
+            throw new IllegalArgumentException("no day matches it");
+        }
+        return times;
+    }
+
+    @Override
+    public void begin(Shift shift) {
+        nextRound = shift.host().timer().now();
+        scheduleAfter(shift, nextRound);
+    }
+
+    /** Rounds that were missed are not made up. */
+    private void scheduleAfter(Shift shift, long now) {
+        nextRound = cron != null
+                ? cron.next(now, shift.host().settings().schedulerTimeZone()).orElse(NEVER)
+                : Timer.plus(now, period - Math.floorMod(now - nextRound, period));
+    }
+
+    @Override
+    public long run(Shift shift, long now) {
+        if (now < restUntil) {
+            return restUntil;
+        }
+        Visit current = visit;
+        if (current != null) {
+            if (!current.progress().ended()) {
+                return rest(now);
+            }
+            visit = null;
+            report(shift, current);
+            if (current.progress().done() > 0) {
+                return rest(now);
+            }
+        }
+        if (round.isEmpty() && now >= nextRound) {
+            shift.admin().destinations().stream()
+                    .filter(queue ->
+                            queue.isDeadLetterQueue() && queue.counters().queueSize() > 0)
+                    .map(DestinationFigures::address)
+                    .filter(queues::matches)
+                    .forEach(round::add);
+            scheduleAfter(shift, now);
+        }
+        Address queue = round.poll();
+        if (queue == null) {
+            return nextRound;
+        }
+        visit = new Visit(queue, shift.admin().queue(queue).startReissue(selection, rate));
+        return rest(now);
+    }
+
+    private long rest(long now) {
+        restUntil = now + Math.max(SHORTEST_PAUSE_MILLIS, (1000L + rate - 1) / rate);
+        return restUntil;
+    }
+
+    private static void report(Shift shift, Visit visit) {
+        long count = visit.progress().done();
+        Optional<String> failure = visit.progress().failure();
+        if (count > 0 || failure.isPresent()) {
+            shift.send(new Report(
+                    failure.isPresent() ? Level.WARN : Level.INFO,
+                    "Dead letters reissued from " + visit.queue().name() + ": " + count
+                            + failure.map(why -> ". The rest wait for the next round: " + why)
+                                    .orElse(""),
+                    Map.of("reissueQueue", visit.queue().name(), "reissueCount", count)));
+        }
+    }
+
+    @Override
+    public void end(Shift shift) {
+        if (visit != null) {
+            visit.progress().cancel();
+        }
+        visit = null;
+        restUntil = 0;
+        round.clear();
+    }
+}

@@ -1,0 +1,78 @@
+package io.saddlebag.internal.camel.library;
+
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ExtendedCamelContext;
+import org.apache.camel.model.Model;
+import org.apache.camel.spi.ContextServicePlugin;
+import org.apache.camel.spi.FactoryFinder;
+
+/** Gives each Camel context the library as soon as it can hold templates. Camel finds this class on the class path. */
+public final class LibraryPlugin implements ContextServicePlugin {
+    @Override
+    public void load(CamelContext context) {
+        Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+        if (model == null) {
+            return;
+        }
+        if (isConstructed(model)) {
+            Library.install(context, model);
+        } else {
+            ExtendedCamelContext extension = context.getCamelContextExtension();
+            extension.setBootstrapFactoryFinder(new Tripwire(context, model, extension.getBootstrapFactoryFinder()));
+        }
+    }
+
+    /** {@code new DefaultCamelContext()} loads plugins from its superclass's constructor, before it has its fields. */
+    private static boolean isConstructed(Model model) {
+        try {
+            return model.getRouteTemplateDefinitions() != null;
+        } catch (NullPointerException notYet) {
+            return false;
+        }
+    }
+
+    /**
+     * Camel has no event between a context's construction and its start, and routes are added between the two. But the
+     * constructor's last act is to look for a service, so this stands in for the finder until then.
+     */
+    private record Tripwire(CamelContext context, Model model, FactoryFinder original) implements FactoryFinder {
+        private FactoryFinder trip() {
+            if (isConstructed(model)) {
+                context.getCamelContextExtension().setBootstrapFactoryFinder(original);
+                Library.install(context, model);
+            }
+            return original;
+        }
+
+        @Override
+        public Optional<Object> newInstance(String key) {
+            return trip().newInstance(key);
+        }
+
+        @Override
+        public <T> Optional<T> newInstance(String key, Class<T> type) {
+            return trip().newInstance(key, type);
+        }
+
+        @Override
+        public Optional<Class<?>> findClass(String key) {
+            return trip().findClass(key);
+        }
+
+        @Override
+        public Optional<Class<?>> findOptionalClass(String key) {
+            return trip().findOptionalClass(key);
+        }
+
+        @Override
+        public String getResourcePath() {
+            return original.getResourcePath();
+        }
+
+        @Override
+        public void clear() {
+            original.clear();
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.saddlebag.internal.camel.library;
+
+import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.admin.BrokerFigures;
+import io.saddlebag.admin.DestinationFigures;
+import io.saddlebag.admin.Usage;
+import io.saddlebag.config.Address;
+import io.saddlebag.config.BrokerSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.camel.util.TimeUtils;
+
+/** The watchdog's thresholds, and which of them a broker's figures break. A rule that is off has one that none can. */
+final class WatchRules {
+    private static final long UNLIMITED = Long.MAX_VALUE;
+
+    private final Address queues;
+    private final long maxAge;
+    private final long maxDepth;
+    private final long minConsumers;
+    private final long maxDeadLetters;
+    private final long maxUsage;
+
+    WatchRules(Parameters given) {
+        queues = given.queues();
+        maxAge = given.isOff("maxAge") ? UNLIMITED : given.millis("maxAge");
+        maxDepth = given.isOff("maxDepth") ? UNLIMITED : given.number("maxDepth", 0, Integer.MAX_VALUE);
+        minConsumers = given.isOff("minConsumers") ? 0 : given.number("minConsumers", 0, Integer.MAX_VALUE);
+        maxDeadLetters =
+                given.isOff("maxDeadLetters") ? UNLIMITED : given.number("maxDeadLetters", 0, Integer.MAX_VALUE);
+        maxUsage = given.isOff("maxUsage") ? UNLIMITED : given.number("maxUsage", 1, 99);
+    }
+
+    List<Alert> alerts(BrokerAdmin admin, BrokerSettings settings) {
+        List<Alert> alerts = new ArrayList<>();
+        BrokerFigures broker = admin.figures();
+        List<DestinationFigures> all = admin.destinations();
+        Set<Address> named = queues.members().stream()
+                .filter(queue -> !queue.isWildcard() && !settings.isDeadLetterDestination(queue))
+                .collect(Collectors.toCollection(TreeSet::new));
+        Set<Address> theirDeadLetterQueues = Stream.concat(
+                        named.stream(), all.stream().map(DestinationFigures::address))
+                .filter(queues::matches)
+                .filter(queue -> !settings.isDeadLetterDestination(queue))
+                .flatMap(queue ->
+                        settings.policyFor(queue).deadLetterStrategy().destinationFor(queue, null, null).stream())
+                .collect(Collectors.toSet());
+        Set<Address> absent = new TreeSet<>(named);
+        for (DestinationFigures queue : all) {
+            Address address = queue.address();
+            absent.remove(address);
+            if (!queue.isDeadLetterQueue() && queues.matches(address)) {
+                checkQueue(queue, named.contains(address), alerts);
+                if (queue.memory().limit() < broker.memory().limit()) {
+                    checkUsage("memory of " + address, queue.memory(), alerts);
+                }
+            } else if (queues.matches(address) || theirDeadLetterQueues.contains(address)) {
+                long size = queue.counters().queueSize();
+                if (size > maxDeadLetters) {
+                    alerts.add(alert(
+                            "maxDeadLetters", address, size, maxDeadLetters, "holds " + count(size, "dead letter")));
+                }
+            }
+        }
+        absent.forEach(address -> checkConsumers(address, 0, alerts));
+        checkUsage("memory", broker.memory(), alerts);
+        checkUsage("index", broker.index(), alerts);
+        checkUsage("store", broker.store(), alerts);
+        checkUsage("temp", broker.temp(), alerts);
+        return alerts;
+    }
+
+    private void checkQueue(DestinationFigures queue, boolean named, List<Alert> alerts) {
+        Address address = queue.address();
+        long age = queue.headAge().toMillis();
+        long size = queue.counters().queueSize();
+        if (age > maxAge) {
+            alerts.add(alert(
+                    "maxAge",
+                    address,
+                    age,
+                    maxAge,
+                    "has a message that has waited " + TimeUtils.printDuration(age, age < 1000)));
+        }
+        if (size > maxDepth) {
+            alerts.add(alert(
+                    "maxDepth",
+                    address,
+                    size,
+                    maxDepth,
+                    "holds " + count(size, "message") + ", more than " + maxDepth));
+        }
+        // A wildcard also finds queues that have fallen out of use.
+        if (named || size > 0) {
+            checkConsumers(address, queue.counters().consumerCount(), alerts);
+        }
+    }
+
+    private void checkConsumers(Address address, long consumers, List<Alert> alerts) {
+        if (consumers < minConsumers) {
+            alerts.add(alert("minConsumers", address, consumers, minConsumers, "has " + count(consumers, "consumer")));
+        }
+    }
+
+    private void checkUsage(String limit, Usage usage, List<Alert> alerts) {
+        if (usage.percent() > maxUsage) {
+            alerts.add(alert(
+                    "maxUsage",
+                    limit,
+                    usage.percent(),
+                    maxUsage,
+                    "is at " + usage.percent() + "% of its limit of " + usage.limit() + " bytes"));
+        }
+    }
+
+    private static Alert alert(String rule, Object subject, long value, long threshold, String trouble) {
+        return new Alert(new Alert.Key(rule, subject.toString()), value, threshold, trouble);
+    }
+
+    private static String count(long count, String noun) {
+        return (count == 0 ? "no" : count) + " " + noun + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,176 @@
+package io.saddlebag.internal.camel.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.NewMessage;
+import io.saddlebag.camel.BrokerComponent;
+import io.saddlebag.config.Address;
+import io.saddlebag.internal.host.BrokerHost;
+import io.saddlebag.internal.time.SteppedTimer;
+import io.saddlebag.jms.BrokerConnectionFactory;
+import jakarta.jms.JMSContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.builder.RouteConfigurationBuilder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Between two Saddlebag brokers, whose clocks are years apart. */
+class BridgeTest extends Bench {
+    private final SteppedTimer farClock = new SteppedTimer(Instant.parse("2040-01-01T00:00:00Z"));
+    private final BrokerHost far =
+            new BrokerHost(settings().maxMessageSize(10_000).build(), farClock);
+
+    @BeforeEach
+    void startBoth() throws Exception {
+        far.start();
+        BrokerComponent central = new BrokerComponent();
+        central.setConnectionFactory(new BrokerConnectionFactory(far));
+        context.addComponent("central", central);
+        start(persistentSettings());
+    }
+
+    @AfterEach
+    void stopFar() {
+        far.stop();
+    }
+
+    private void bridge() {
+        use("bridge", "from", "broker:queue:out", "to", "central:queue:in");
+    }
+
+    @Test
+    void keepsHeadersAndTheTimeThatIsLeft() {
+        String id = host.admin()
+                .send(
+                        Address.queue("out"),
+                        NewMessage.text("tea")
+                                .property("shop.name", "corner")
+                                .property("CamelJmsDestinationName", "elsewhere")
+                                .property("JMSXGroupID", "g")
+                                .priority(7)
+                                .persistent(false)
+                                .correlationId("c")
+                                .type("order")
+                                .replyTo(Address.queue("answers"))
+                                .timeToLive(Duration.ofMinutes(10)));
+        advance(Duration.ofMinutes(4));
+
+        bridge();
+        awaitIdle();
+
+        MessageView copy = messages(far, "in").get(0);
+        assertThat(copy.properties())
+                .isEqualTo(Map.of(
+                        "shop.name",
+                        "corner",
+                        "CamelJmsDestinationName",
+                        "elsewhere",
+                        "JMSXGroupID",
+                        "g",
+                        "bridgedMessageId",
+                        id));
+        assertThat(List.of(copy.priority(), copy.persistent(), copy.correlationId(), copy.type(), copy.replyTo()))
+                .isEqualTo(List.of(
+                        7, false, Optional.of("c"), Optional.of("order"), Optional.of(Address.queue("answers"))));
+        assertThat(copy.expiration()).contains(Instant.parse("2040-01-01T00:06:00Z"));
+        assertThat(messages("out")).isEmpty();
+        assertThat(messages("answers")).isEmpty();
+    }
+
+    @Test
+    @Timeout(120)
+    void anOutageSpendsNoRetriesAndKeepsTheOrder() throws Exception {
+        context.addRoutesConfigurations(new RouteConfigurationBuilder() {
+            @Override
+            public void configuration() {
+                routeConfiguration().onException(Exception.class).handled(true);
+            }
+        });
+        // A stop that waited for the message in hand would outlast the test.
+        context.getShutdownStrategy().setTimeout(3600);
+        bridge();
+        far.stop();
+        send("out", "1", "2", "3");
+
+        advance(Duration.ofMinutes(1));
+        host.stop();
+        host.start();
+        awaitIdle();
+        host.crash();
+        host.start();
+        awaitIdle();
+        context.getRouteController().stopRoute("bridge");
+        assertThat(bodies(host, "out")).containsExactly("1", "2", "3");
+        context.getRouteController().startRoute("bridge");
+        awaitIdle();
+        far.start();
+        advance(Duration.ofSeconds(1));
+
+        assertThat(bodies(far, "in")).containsExactly("1", "2", "3");
+        assertThat(messages("DLQ.out")).isEmpty();
+    }
+
+    @Test
+    void whatExpiresDuringAnOutageIsNotSent() {
+        bridge();
+        far.stop();
+        send("out", NewMessage.text("stale").timeToLive(Duration.ofSeconds(5)));
+        send("out", "fresh");
+
+        advance(Duration.ofSeconds(10));
+        far.start();
+        advance(Duration.ofSeconds(1));
+
+        assertThat(bodies(far, "in")).containsExactly("fresh");
+        assertThat(bodies(host, "DLQ.out")).containsExactly("stale");
+    }
+
+    @Test
+    void aMessageThatTheTargetCannotTakeIsDeadLetteredAndTheRestGoOn() {
+        bridge();
+        send("out", "x".repeat(20_000), "small");
+        awaitIdle();
+
+        assertThat(bodies(far, "in")).containsExactly("small");
+        assertThat(messages("DLQ.out")
+                        .get(0)
+                        .deadLetter()
+                        .orElseThrow()
+                        .exception()
+                        .orElseThrow())
+                .contains("maxMessageSize");
+    }
+
+    @Test
+    void anObjectCrossesUnopened() {
+        bridge();
+        try (JMSContext jms = new BrokerConnectionFactory(host).createContext()) {
+            jms.createProducer().send(jms.createQueue("out"), Duration.ofDays(1));
+        }
+        awaitIdle();
+
+        assertThat(messages(far, "in")).extracting(MessageView::bodyKind).containsExactly(MessageView.BodyKind.OBJECT);
+    }
+
+    @Test
+    void aDurableSubscriptionWithASelectorIsASource() {
+        use(
+                "bridge",
+                "from",
+                "broker:topic:news?clientId=edge&durableSubscriptionName=up&selector=urgent",
+                "to",
+                "central:in");
+        send("topic://news", "calm");
+        send("topic://news", NewMessage.text("storm").property("urgent", true));
+        awaitIdle();
+
+        assertThat(bodies(far, "in")).containsExactly("storm");
+    }
+}
