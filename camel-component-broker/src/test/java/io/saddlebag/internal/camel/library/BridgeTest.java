@@ -6,9 +6,9 @@ import io.saddlebag.admin.MessageView;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.camel.BrokerComponent;
 import io.saddlebag.config.Address;
+import io.saddlebag.internal.access.Factories;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.time.SteppedTimer;
-import io.saddlebag.jms.BrokerConnectionFactory;
 import jakarta.jms.JMSContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ class BridgeTest extends Bench {
     void startBoth() throws Exception {
         far.start();
         BrokerComponent central = new BrokerComponent();
-        central.setConnectionFactory(new BrokerConnectionFactory(far));
+        central.setConnectionFactory(Factories.of(far));
         context.addComponent("central", central);
         start(persistentSettings());
     }
@@ -151,7 +151,7 @@ class BridgeTest extends Bench {
     @Test
     void anObjectCrossesUnopened() {
         bridge();
-        try (JMSContext jms = new BrokerConnectionFactory(host).createContext()) {
+        try (JMSContext jms = Factories.of(host).createContext()) {
             jms.createProducer().send(jms.createQueue("out"), Duration.ofDays(1));
         }
         awaitIdle();
