@@ -202,6 +202,7 @@ class DestinationTest extends ProviderFixture {
     }
 
     @Test
+    @SuppressWarnings("JdkObsolete") // A browser gives nothing else.
     void anEnumerationThatOutlivesItsBrowserFailsRatherThanLookComplete() throws Exception {
         send(queue, "a", "b");
         Session browsing = connection.createSession();

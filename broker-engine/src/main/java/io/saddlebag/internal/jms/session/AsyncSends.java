@@ -62,7 +62,7 @@ final class AsyncSends {
             return;
         }
         try {
-            CompletableFuture.allOf(outcomes()).handle((done, failure) -> done).get();
+            CompletableFuture.allOf(outcomes()).handle((done, failure) -> null).get();
         } catch (InterruptedException e) {
             undecided = true;
             Thread.currentThread().interrupt();
