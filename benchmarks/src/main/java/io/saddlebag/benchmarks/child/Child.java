@@ -68,6 +68,10 @@ public final class Child {
         say("= " + metric + " " + value);
     }
 
+    public static void reportRate(String metric, long count, long startNanos) {
+        report(metric, count * 1e9 / (System.nanoTime() - startNanos));
+    }
+
     /** Says something that a reader of the figures must know. */
     public static void note(String text) {
         say("! " + text);

@@ -13,12 +13,13 @@ public final class Vitals {
     private Vitals() {}
 
     /** The heap in use after a full collection, which this runs. */
-    public static long liveHeapBytes() {
+    public static double liveHeapMib() {
         ManagementFactory.getMemoryMXBean().gc();
         return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP)
-                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-                .sum();
+                        .filter(pool -> pool.getType() == MemoryType.HEAP)
+                        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                        .sum()
+                / (double) (1 << 20);
     }
 
     public static int threads() {

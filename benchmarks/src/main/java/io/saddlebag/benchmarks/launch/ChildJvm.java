@@ -42,6 +42,7 @@ public final class ChildJvm {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(options);
+        command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         command.add("-Djdk.net.hosts.file=" + hostsFile());
         command.add("-Ddirectory=" + Files.createDirectories(directory.resolve("broker")));
         command.addAll(List.of("-cp", classpath()));

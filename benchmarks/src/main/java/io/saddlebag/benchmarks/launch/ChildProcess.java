@@ -1,5 +1,6 @@
 package io.saddlebag.benchmarks.launch;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -54,6 +55,7 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     /** Returns the rest of the next line of output that starts with the prefix. */
+    @CanIgnoreReturnValue
     public String await(String prefix, Duration limit) throws IOException, RunFailure {
         AtomicBoolean answered = new AtomicBoolean();
         after(limit, () -> {

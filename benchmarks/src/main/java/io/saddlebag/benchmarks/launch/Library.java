@@ -19,7 +19,7 @@ public enum Library {
     ACTIVEMQ("activemq-broker activemq-kahadb-store"),
     ACTIVEMQ_JDBC("activemq-jdbc-store"),
     ARTEMIS("artemis-jakarta-server artemis-jakarta-client"),
-    CAMEL("camel-core jakarta.jms-api"),
+    CAMEL("camel-core"),
     CAMEL_JMS("camel-jms pooled-jms"),
     POSTGRES("postgresql commons-dbcp2"),
     LOGGING("slf4j-simple");

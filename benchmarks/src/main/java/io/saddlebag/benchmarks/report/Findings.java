@@ -2,7 +2,6 @@ package io.saddlebag.benchmarks.report;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 
 /** A table of findings, on the terminal and in the manual. */
 public final class Findings {
@@ -21,15 +20,7 @@ public final class Findings {
     /** Replaces the findings under one key, and writes the section from those under all the keys. */
     public static void publish(Section section, List<String> keys, String key, String command, List<Finding> findings)
             throws IOException {
-        section.keep(key, Result.measured(command, cells(findings)));
-        Map<String, Result> kept = section.kept(keys);
-        section.write(
-                Markdown.table(
-                        HEADS,
-                        kept.values().stream()
-                                .flatMap(result -> result.rows().stream())
-                                .toList()),
-                kept);
+        section.publish(HEADS, keys, key, Result.measured(command, cells(findings)));
     }
 
     private static List<List<String>> cells(List<Finding> findings) {

@@ -28,6 +28,19 @@ public final class Section {
         this.page = page;
     }
 
+    /** Replaces the result under one key, and writes the section as one table of the rows under all the keys. */
+    public void publish(List<String> heads, List<String> keys, String key, Result result) throws IOException {
+        keep(key, result);
+        Map<String, Result> kept = kept(keys);
+        write(
+                Markdown.table(
+                        heads,
+                        kept.values().stream()
+                                .flatMap(each -> each.rows().stream())
+                                .toList()),
+                kept);
+    }
+
     public void keep(String key, Result result) throws IOException {
         result.write(Files.createDirectories(results).resolve(key + ".tsv"));
     }
@@ -61,9 +74,11 @@ public final class Section {
         Map<String, StringJoiner> keys = new LinkedHashMap<>();
         sources.forEach((key, result) -> keys.computeIfAbsent(result.conditions(), same -> new StringJoiner(", "))
                 .add(key));
-        StringBuilder text = new StringBuilder();
-        keys.forEach((conditions, sharing) -> text.append(keys.size() == 1 ? "Measured" : "- " + sharing + ": measured")
-                .append(" with " + conditions + ".\n"));
+        StringBuilder text = new StringBuilder(keys.size() == 1 ? "" : "Measured with:\n\n");
+        keys.forEach((conditions, sharing) -> text.append(
+                keys.size() == 1
+                        ? "Measured with " + conditions + ".\n"
+                        : "- " + conditions + " (" + sharing + ").\n"));
         return text.toString();
     }
 }

@@ -18,7 +18,7 @@ final class Resources {
     void read(String sample) {
         double[] values =
                 Stream.of(sample.split(" ")).mapToDouble(Double::parseDouble).toArray();
-        heap.add(values[0] / Numbers.MIB);
+        heap.add(values[0]);
         disk.add(values[1] / Numbers.MIB);
         threads.add(values[2]);
         files.add(values[3]);

@@ -75,7 +75,7 @@ public final class SoakChild {
         long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
         while (System.nanoTime() - end < 0) {
             Thread.sleep(Math.max(500, millis / SAMPLES));
-            Child.say(SAMPLE + Vitals.liveHeapBytes() + " "
+            Child.say(SAMPLE + Vitals.liveHeapMib() + " "
                     + Vitals.bytesIn(Child.directory().toFile()) + " " + Vitals.threads() + " " + Vitals.openFiles());
         }
     }

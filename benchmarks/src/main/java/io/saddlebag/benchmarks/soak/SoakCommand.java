@@ -78,7 +78,6 @@ public final class SoakCommand implements Callable<Integer> {
         Duration limit = traffic.plus(START_AND_DRAIN);
         ChildJvm jvm = new ChildJvm(SoakChild.class, scratch, List.of(Library.ENGINE, Library.LOGGING))
                 .options("-Xmx256m")
-                .property("org.slf4j.simpleLogger.defaultLogLevel", "warn")
                 .property("firstId", books.nextId())
                 .property("rate", rate)
                 .property("lag", (long) (minutes * 60_000 / 10))

@@ -1,0 +1,173 @@
+package io.saddlebag.benchmarks.scale;
+
+import io.saddlebag.benchmarks.launch.ChildJvm;
+import io.saddlebag.benchmarks.launch.ChildProcess;
+import io.saddlebag.benchmarks.launch.Figures;
+import io.saddlebag.benchmarks.launch.Library;
+import io.saddlebag.benchmarks.launch.RunFailure;
+import io.saddlebag.benchmarks.launch.Scratch;
+import io.saddlebag.benchmarks.report.Finding;
+import io.saddlebag.benchmarks.report.Numbers;
+import io.saddlebag.benchmarks.workload.WorkloadChild;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts the JVMs of each check, and holds their figures against its targets. */
+final class Checks {
+    private static final Duration LIMIT = Duration.ofMinutes(15);
+
+    /** A check, given an empty directory. */
+    @FunctionalInterface
+    interface Run {
+        List<Finding> in(Scratch scratch) throws IOException, RunFailure;
+    }
+
+    /** A check by the name that the command line knows. */
+    record Check(String name, Run run) {}
+
+    private final double fraction;
+
+    /** Checks at this fraction of their full sizes. */
+    Checks(double fraction) {
+        this.fraction = fraction;
+    }
+
+    List<Check> all() {
+        return List.of(
+                new Check("scheduler", this::scheduler),
+                new Check("scheduler-cost", this::schedulerCost),
+                new Check("backlog", this::backlog),
+                new Check("backlog-cost", this::backlogCost),
+                new Check("connections", this::connections),
+                new Check("idle", this::idle));
+    }
+
+    private List<Finding> scheduler(Scratch scratch) throws IOException, RunFailure {
+        long jobs = size(200_000);
+        Figures figures =
+                child(scratch, Library.ENGINE, jobs).options("-Xmx128m").run("lateness", LIMIT);
+        return List.of(
+                atMost("Live heap with " + count(jobs) + " jobs waiting, MiB", figures.get("heap-MiB"), 128),
+                atMost("Lateness of 99% of firings meanwhile, ms", figures.get("p99-ms"), 20));
+    }
+
+    private List<Finding> schedulerCost(Scratch scratch) throws IOException, RunFailure {
+        long many = size(1_000_000);
+        long few = many / 100;
+        Figures figures = child(scratch, Library.ENGINE, many)
+                .property("few", few)
+                .options("-Xmx512m")
+                .run("job-costs", LIMIT);
+        double logarithmic = Math.log((double) many) / Math.log((double) few);
+        String among = " a job among " + count(few) + " and " + count(many) + ", µs";
+        return List.of(
+                growth("Adding" + among, figures.get("add-us-few"), figures.get("add-us-many"), logarithmic),
+                growth("Cancelling" + among, figures.get("cancel-us-few"), figures.get("cancel-us-many"), logarithmic));
+    }
+
+    private List<Finding> backlog(Scratch scratch) throws IOException, RunFailure {
+        long depth = size(1_000_000);
+        ChildJvm jvm = child(scratch, Library.ENGINE, depth).options("-Xmx128m");
+        Figures figures = fillAndDrain(jvm, "priority-fill", "priority-drain");
+        return List.of(
+                atMost("Live heap with " + count(depth) + " messages waiting, MiB", figures.get("heap-MiB"), 128),
+                atMost("Restart on them, from launch to the first message, ms", figures.get("restart-ms"), 3000));
+    }
+
+    private List<Finding> backlogCost(Scratch scratch) throws IOException, RunFailure {
+        long shallow = size(1_000_000);
+        Figures before;
+        try (Scratch own = Scratch.create()) {
+            before = plainBacklog(own, shallow);
+        }
+        Figures after = plainBacklog(scratch, shallow * 10);
+        String among = " a message of " + count(shallow) + " and of " + count(shallow * 10) + ", µs";
+        return List.of(
+                growth("Sending" + among, 1e6 / before.get("fill-msgs/s"), 1e6 / after.get("fill-msgs/s"), 1.5),
+                growth("Receiving" + among, 1e6 / before.get("drain-msgs/s"), 1e6 / after.get("drain-msgs/s"), 1.5));
+    }
+
+    private List<Finding> connections(Scratch scratch) throws IOException, RunFailure {
+        long few = 100;
+        long all = Math.max(2 * few, Math.round(5000 * fraction));
+        try (ChildProcess server =
+                        child(scratch, Library.SERVER, all).options("-Xmx256m").start("listen");
+                ChildProcess clients = child(scratch, Library.SERVER, all)
+                        .options("-Xmx3g", "-Xss256k")
+                        .property("few", few)
+                        .property("address", server.await(IdleConnections.ANSWER, LIMIT))
+                        .start("connect")) {
+            Load before = Load.await(server, clients);
+            clients.tell("go on");
+            Load after = Load.await(server, clients);
+            return List.of(
+                    new Finding(
+                            "Idle OpenWire connections held",
+                            count(after.connections()),
+                            count(all),
+                            after.connections() == all),
+                    atMost("Live heap with them, MiB", after.heapMib(), 256),
+                    new Finding(
+                            "The JVM's peak threads with " + few + " and with all of them",
+                            before.threads() + ", then " + after.threads(),
+                            "rises by at most the engine's 2 workers",
+                            after.threads() - before.threads() <= 2));
+        }
+    }
+
+    private List<Finding> idle(Scratch scratch) throws IOException, RunFailure {
+        Figures figures = child(scratch, Library.ENGINE, size(10_000)).run("idle", LIMIT);
+        return List.of(
+                atMost("Threads of an idle broker with one listener", figures.get("threads"), 4),
+                atMost("Their CPU, % of a core", figures.get("own-cpu-percent"), 0.1),
+                atMost("The whole JVM's CPU, % of a core", figures.get("process-cpu-percent"), 1));
+    }
+
+    /** What the server says of itself once the clients have opened a stage of their connections. */
+    private record Load(long connections, int threads, double heapMib) {
+        static Load await(ChildProcess server, ChildProcess clients) throws IOException, RunFailure {
+            clients.await(IdleConnections.ANSWER, LIMIT);
+            server.tell("report");
+            String[] words = server.await(IdleConnections.ANSWER, LIMIT).split(" ", -1);
+            return new Load(Long.parseLong(words[0]), Integer.parseInt(words[1]), Double.parseDouble(words[2]));
+        }
+    }
+
+    private static Figures plainBacklog(Scratch scratch, long depth) throws IOException, RunFailure {
+        ChildJvm jvm = new ChildJvm(WorkloadChild.class, scratch, List.of(Library.ENGINE))
+                .options("-Xms2g", "-Xmx2g")
+                .property("broker", "SADDLEBAG")
+                .property("backlog", depth);
+        return fillAndDrain(jvm, "backlog", "backlog-drain");
+    }
+
+    private static Figures fillAndDrain(ChildJvm jvm, String fill, String drain) throws IOException, RunFailure {
+        Figures figures = jvm.run(fill, LIMIT);
+        figures.addAll(jvm.run(drain, LIMIT));
+        return figures;
+    }
+
+    private static ChildJvm child(Scratch scratch, Library library, long size) {
+        return new ChildJvm(ScaleChild.class, scratch, List.of(library)).property("size", size);
+    }
+
+    /** In whole thousands, and at least one of them. */
+    private long size(long full) {
+        return Math.max(1, Math.round(full * fraction / 1000)) * 1000;
+    }
+
+    private static String count(long count) {
+        return Numbers.format((double) count);
+    }
+
+    private static Finding atMost(String name, double figure, double most) {
+        return new Finding(name, Numbers.format(figure), "at most " + Numbers.format(most), figure <= most);
+    }
+
+    private static Finding growth(String name, double before, double after, double most) {
+        String figure = Numbers.format(before) + ", then " + Numbers.format(after) + ": "
+                + Numbers.format(after / before) + "×";
+        return new Finding(name, figure, "at most " + Numbers.format(most) + "×", after / before <= most);
+    }
+}
