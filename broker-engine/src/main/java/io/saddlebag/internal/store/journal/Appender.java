@@ -167,13 +167,14 @@ final class Appender {
         }
         turn.lock();
         try {
-            for (Map.Entry<Journal, Long> due : syncsDue.entrySet()) {
+            for (var all = syncsDue.entrySet().iterator(); all.hasNext(); ) {
+                Map.Entry<Journal, Long> due = all.next();
                 long left = due.getValue() - System.nanoTime();
                 if (left > 0) {
                     writer.runWithin(left);
                 } else {
                     sync(due.getKey());
-                    syncsDue.remove(due.getKey());
+                    all.remove();
                 }
             }
         } catch (BrokerException alreadyLogged) {

@@ -134,7 +134,8 @@ class EnvelopeCodecTest {
     }
 
     private Address address() {
-        return Address.of(Address.Kind.values()[random.nextInt(4)], "q" + text());
+        List<Address.Kind> kinds = List.of(Address.Kind.values());
+        return Address.of(kinds.get(random.nextInt(kinds.size())), "q" + text());
     }
 
     private long number() {

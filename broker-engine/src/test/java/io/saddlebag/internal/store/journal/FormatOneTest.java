@@ -210,7 +210,7 @@ class FormatOneTest {
     void aCronJobIsFoundByNameAndFiresInItsZone() {
         assertThat(rig.admin().schedules().job("nightly").orElseThrow().cron()).contains("0 2 * * *");
 
-        rig.advance(ofHours(48));
+        rig.advance(Duration.ofDays(2));
 
         assertThat(rig.views(queue("reports")).stream().map(MessageView::arrival))
                 .containsExactly(Instant.parse("2030-01-01T01:00:00Z"), Instant.parse("2030-01-02T01:00:00Z"));

@@ -61,7 +61,7 @@ class RecordFuzzTest {
                 files.put(file.path(), new byte[0]);
             }
         }
-        for (Path path : files.keySet()) {
+        for (Path path : List.copyOf(files.keySet())) {
             try (Disk.Handle file = disk.openToRead(path)) {
                 files.put(path, new byte[(int) file.length()]);
                 file.read(0, files.get(path), 0, files.get(path).length);
