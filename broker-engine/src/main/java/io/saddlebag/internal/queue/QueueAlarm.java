@@ -36,7 +36,8 @@ final class QueueAlarm {
     /** Makes sure of a sweep at the first whole period after this expiration. */
     void sweepAfter(long expiration, long now) {
         if (period > 0 && expiration < nextSweep - period) {
-            long from = Math.max(expiration, now);
+            // The caller may have read the clock before this queue was made, as recovery does.
+            long from = Math.max(expiration, Math.max(now, origin));
             sweepBy(Timer.plus(from, period - Math.floorMod(from - origin, period)));
         }
     }
