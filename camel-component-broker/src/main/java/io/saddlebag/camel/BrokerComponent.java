@@ -1,6 +1,7 @@
 package io.saddlebag.camel;
 
 import io.saddlebag.Broker;
+import io.saddlebag.internal.camel.library.LibraryPlugin;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,15 @@ public final class BrokerComponent extends EndpointDefaults {
 
     /** Makes a component with default options. It touches no broker until a route or template uses it. */
     public BrokerComponent() {}
+
+    /** Camel looks for plugins on the system class path unless told otherwise, and so misses one in a web application. */
+    @Override
+    protected void doBuild() throws Exception {
+        super.doBuild();
+        if (getCamelContext() != null) {
+            new LibraryPlugin().load(getCamelContext());
+        }
+    }
 
     @Override
     public @Nullable Broker getBroker() {

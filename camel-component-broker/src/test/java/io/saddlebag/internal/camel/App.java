@@ -27,7 +27,7 @@ import org.awaitility.core.ConditionFactory;
 final class App implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    final CamelContext context = new DefaultCamelContext();
+    final CamelContext context = newContext();
     final BrokerComponent component = new BrokerComponent();
     final ProducerTemplate template = context.createProducerTemplate();
     final ConsumerTemplate poller = context.createConsumerTemplate();
@@ -37,6 +37,14 @@ final class App implements AutoCloseable {
         configure.accept(component);
         context.addComponent("broker", component);
         context.start();
+    }
+
+    /** With a class loader, since Camel would take plugins from the system's even in a test that has its own. */
+    private static CamelContext newContext() {
+        CamelContext context = new DefaultCamelContext(false);
+        context.setApplicationContextClassLoader(App.class.getClassLoader());
+        context.build();
+        return context;
     }
 
     /** Settings for a broker of its own that keeps nothing, and retries twice without delay. */

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.builder.TemplatedRouteBuilder;
 import org.apache.camel.main.Main;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +86,9 @@ class RuntimesTest {
                         "--camel.component.activemq.priorty=1")) {
             CamelContext camel = spring.getBean(CamelContext.class);
             assertSendsWithPriority(camel, "broker", "boot", 6);
+            String log = TemplatedRouteBuilder.builder(camel, "dead-letter-log").add();
+            assertThat(camel.getRouteController().getRouteStatus(log).isStarted())
+                    .isTrue();
             assertThatThrownBy(() -> camel.addComponent("activemq", new BrokerComponent()))
                     .hasStackTraceContaining("priorty");
         }

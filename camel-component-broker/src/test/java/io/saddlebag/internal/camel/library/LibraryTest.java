@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.TemplatedRouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.main.Main;
 import org.apache.camel.model.Model;
 import org.apache.camel.model.RouteTemplateDefinition;
@@ -94,6 +95,19 @@ class LibraryTest extends Bench {
                     .isEqualTo("queue://orders has no consumers");
         } finally {
             main.stop();
+        }
+    }
+
+    @Test
+    void whereCamelMissesThePluginTheComponentBringsThem() throws Exception {
+        try (DefaultCamelContext blind = new DefaultCamelContext(false)) {
+            blind.setApplicationContextClassLoader(ClassLoader.getPlatformClassLoader());
+            blind.build();
+            assertThat(blind.getRouteTemplateDefinitions()).isEmpty();
+
+            blind.addComponent("broker", new BrokerComponent());
+
+            assertThat(blind.getRouteTemplateDefinitions()).hasSize(4);
         }
     }
 
