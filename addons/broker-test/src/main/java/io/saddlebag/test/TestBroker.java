@@ -106,7 +106,10 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
         }
     }
 
-    /** Waits until no route has a message in hand or one to take. A route that flow control holds counts as idle. */
+    /**
+     * Waits until no route or JMS listener has a message in hand or one to take. An exchange that flow control holds, or
+     * that waits for a reply which nobody is working on, counts as idle.
+     */
     public void awaitIdle() {
         routes.awaitIdle(sandbox().host(), patience);
     }
@@ -120,11 +123,13 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
     public void restart(Duration downtime) {
         sandbox().host().stop();
         startAfter(downtime);
+        advance(Duration.ZERO);
     }
 
     /**
      * Kills the broker and starts it again. As after a real crash, messages in hand come back, and so may one whose
-     * automatic acknowledgement had not been written yet.
+     * automatic acknowledgement had not been written yet. It does not wait for exchanges, so a test may hold one
+     * in mid-route.
      */
     public void crash() {
         crash(Duration.ZERO);
@@ -134,12 +139,13 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
     public void crash(Duration downtime) {
         sandbox().host().crash();
         startAfter(downtime);
+        routes.awaitRejoined(sandbox().host(), patience);
+        sandbox().timer().advance(Duration.ZERO);
     }
 
     private void startAfter(Duration downtime) {
         sandbox().timer().advance(downtime);
         sandbox().host().start();
-        advance(Duration.ZERO);
     }
 
     /** Sends a persistent text message to a queue, or to a topic if the name starts with {@code topic://}. */

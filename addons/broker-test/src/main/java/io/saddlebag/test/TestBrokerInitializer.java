@@ -47,7 +47,7 @@ public final class TestBrokerInitializer implements ApplicationContextInitialize
             @Override
             public Object postProcessAfterInitialization(Object bean, String name) {
                 if (bean instanceof BrokerConnectionFactory factory) {
-                    Routes.redirect(factory, broker);
+                    return Routes.redirect(factory, broker);
                 } else if (bean instanceof BrokerComponent component) {
                     broker.routes().adopt(component, broker);
                 } else if (bean instanceof CamelContext camel) {

@@ -12,6 +12,7 @@ import io.saddlebag.Broker;
 import io.saddlebag.admin.DeadLetter;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.camel.BrokerComponent;
+import io.saddlebag.jms.BrokerConnectionFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -134,6 +135,44 @@ class TestBrokerTest {
         assertThat(broker.broker().settings().expireMessagesPeriod()).isZero();
         assertThat(unused).isEmptyDirectory();
         assertThat(Broker.find("live")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"broker", "connectionFactory", "registry"})
+    void aBrokerMadeInJavaGivesItsSettingsAndIsLeftAlone(String way) throws Exception {
+        try (Broker live = Broker.builder()
+                .name("made-in-java")
+                .persistent(false)
+                .configure(settings -> settings.expireMessagesPeriod(ofHours(1)))
+                .start()) {
+            BrokerComponent component = new BrokerComponent();
+            switch (way) {
+                case "broker" -> component.setBroker(live);
+                case "connectionFactory" -> component.setConnectionFactory(live.connectionFactory());
+                default -> camel.getRegistry().bind("live", live);
+            }
+            camel.addComponent("broker", component);
+            start(routes -> routes.from("broker:queue:in").to("broker:queue:out"));
+
+            broker.send("in", "order");
+
+            broker.assertQueue("out").hasBodies("order");
+            assertThat(broker.broker().settings().expireMessagesPeriod()).isEqualTo(ofHours(1));
+            assertThat(live.admin().destinations()).isEmpty();
+        }
+    }
+
+    @Test
+    void anEndpointsOwnFactoryIsRedirectedToo() throws Exception {
+        try (BrokerConnectionFactory factory = new BrokerConnectionFactory("vm://live?broker.persistent=false")) {
+            camel.getRegistry().bind("factory", factory);
+            start(routes ->
+                    routes.from("broker:queue:in?connectionFactory=#factory").to("broker:queue:out"));
+
+            broker.send("in", "order");
+
+            broker.assertQueue("out").hasBodies("order");
+        }
     }
 
     @Test

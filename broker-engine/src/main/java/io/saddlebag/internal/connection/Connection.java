@@ -371,6 +371,10 @@ final class Connection implements Client {
                 Instant.ofEpochMilli(openedAt));
     }
 
+    void addTakersTo(Map<Thread, Boolean> takers) {
+        consumers.forEach(consumer -> consumer.addTakerTo(takers));
+    }
+
     List<ConsumerFigures> describeConsumers() {
         ConnectionInfo info = describe();
         return consumers.stream().map(consumer -> consumer.describe(info)).toList();

@@ -34,7 +34,7 @@ public final class FlowControl {
     /** Why a message cannot be taken now, naming the limit. */
     public record Refusal(Destination destination, String reason) {}
 
-    private record Hold(Supplier<@Nullable Refusal> check, CompletableFuture<Void> room) {}
+    private record Hold(Thread sender, Supplier<@Nullable Refusal> check, CompletableFuture<Void> room) {}
 
     FlowControl(SystemUsage usage, Storage storage, Timer timer, Executor workers, Events events) {
         this.storage = storage;
@@ -130,7 +130,7 @@ public final class FlowControl {
         if (destination.policy().sendFailIfNoSpace()) {
             return CompletableFuture.failedFuture(noSpace(refusal, ""));
         }
-        Hold hold = new Hold(check, new CompletableFuture<>());
+        Hold hold = new Hold(Thread.currentThread(), check, new CompletableFuture<>());
         long since = timer.now();
         Timer.Alarm timeout = patience == 0
                 ? null
@@ -149,6 +149,19 @@ public final class FlowControl {
         });
         relieved(); // The room may have come before the hold was listed.
         return hold.room();
+    }
+
+    /** The threads whose sends are held, and would still be refused now. */
+    public List<Thread> heldSenders() {
+        return held.stream().filter(FlowControl::isRefused).map(Hold::sender).toList();
+    }
+
+    private static boolean isRefused(Hold hold) {
+        try {
+            return hold.check().get() != null && !hold.room().isDone();
+        } catch (RuntimeException aboutToFail) {
+            return false;
+        }
     }
 
     private static BrokerException noSpace(Refusal refusal, String wait) {

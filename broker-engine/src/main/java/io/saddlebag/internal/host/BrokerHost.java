@@ -301,6 +301,16 @@ public final class BrokerHost {
         run().engine().intake().intercept(namePrefix, interceptor);
     }
 
+    /** See {@link Connections#takers}. */
+    public Map<Thread, Boolean> takers() {
+        return run().connections().takers();
+    }
+
+    /** The threads whose sends flow control holds. */
+    public List<Thread> heldSenders() {
+        return run().engine().flow().heldSenders();
+    }
+
     public BrokerAdmin admin() {
         return new Admin(name(), this::state, this::run, events, "The application");
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.saddlebag.internal.camel.link.Link;
 import io.saddlebag.internal.camel.link.Subscription;
+import io.saddlebag.internal.camel.link.Wait;
 import io.saddlebag.internal.camel.options.EndpointOptions;
 import jakarta.jms.JMSException;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.camel.Processor;
+import org.apache.camel.ShutdownRoute;
 import org.apache.camel.ShutdownRunningTask;
 import org.apache.camel.Suspendable;
 import org.apache.camel.spi.ShutdownAware;
@@ -27,6 +29,7 @@ final class BrokerConsumer extends DefaultConsumer
 
     private final BrokerEndpoint endpoint;
     private final EndpointOptions options;
+    private final AbortedSends abortedSends = new AbortedSends();
 
     /** For each worker that is in {@link #hold}, what it waits for. */
     private final Set<BooleanSupplier> holds = ConcurrentHashMap.newKeySet();
@@ -138,6 +141,18 @@ final class BrokerConsumer extends DefaultConsumer
         return leaving || endpoint.getCamelContext().isStopping();
     }
 
+    /** Whether Camel is stopping, but has this route go on until the others have finished. */
+    boolean isDeferred() {
+        return !leaving && getRoute() != null && getRoute().getShutdownRoute() == ShutdownRoute.Defer && isLeaving();
+    }
+
+    /** Keeps a message that is given back during a shutdown from being taken again at once, over and over. */
+    void takeNoMoreIfStopping() {
+        if (endpoint.getCamelContext().isStopping()) {
+            doSuspend();
+        }
+    }
+
     @Override
     public String routeId() {
         return Objects.requireNonNullElse(getRouteId(), endpoint.address().toString());
@@ -173,6 +188,45 @@ final class BrokerConsumer extends DefaultConsumer
             holds.remove(over);
         }
         return !mustLetGo.getAsBoolean();
+    }
+
+    /** A bean's own template makes exchanges of no route, so the thread counts too. */
+    @Override
+    public boolean isStalled(List<Wait> waits) {
+        List<Thread> threads = workers.stream().map(Worker::thread).toList();
+        long own = waits.stream()
+                .filter(wait -> routeId().equals(wait.routeId()) || threads.contains(wait.thread()))
+                .count();
+        return workers.stream().allMatch(Worker::isBlocked)
+                && workers.stream().mapToInt(Worker::exchanges).sum() <= own
+                && own > 0;
+    }
+
+    @Override
+    public void sendAborted(Wait send) {
+        boolean onWorker = workers.stream().anyMatch(worker -> worker.thread().equals(send.thread()));
+        if (onWorker && !options.isAsyncConsumer()) {
+            abortedSends.noteOn(send.thread());
+        } else if (onWorker || routeId().equals(send.routeId())) {
+            abortedSends.noteElsewhere();
+        }
+    }
+
+    AbortedSends abortedSends() {
+        return abortedSends;
+    }
+
+    @Override
+    public List<Thread> receivers() {
+        return workers.stream()
+                .filter(Worker::shouldBeReceiving)
+                .map(Worker::thread)
+                .toList();
+    }
+
+    @Override
+    public boolean hasRejoined() {
+        return suspended || workers.stream().allMatch(worker -> worker.isSubscribed() || worker.isBusy());
     }
 
     @Override

@@ -129,6 +129,7 @@ final class BrokerProducer extends DefaultAsyncProducer {
                 }
             }
         }
+        outlet.sendFor(exchange.getFromRouteId());
         return new Outgoing(destination != null ? destination : outlet.destination(address), message, qos);
     }
 
@@ -168,8 +169,8 @@ final class BrokerProducer extends DefaultAsyncProducer {
         long timeout = ownTimeout != null ? ownTimeout : options.getRequestTimeout();
         Qos qos = qosRules.forRequest(exchange.getMessage(), link, timeout);
         String correlationId = correlationId(exchange);
-        CompletableFuture<Message> reply =
-                endpoint.requester().request(outlet -> compose(outlet, exchange, qos), correlationId, timeout);
+        CompletableFuture<Message> reply = endpoint.requester()
+                .request(outlet -> compose(outlet, exchange, qos), correlationId, timeout, exchange.getFromRouteId());
         BiConsumer<@Nullable Message, @Nullable Throwable> answer = (message, failure) -> {
             if (message != null) {
                 answer(exchange, message, correlationId);

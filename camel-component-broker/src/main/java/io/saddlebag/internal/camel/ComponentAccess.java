@@ -30,7 +30,7 @@ public final class ComponentAccess {
         return link.host();
     }
 
-    private static LinkedComponent linked(Component component) {
+    static LinkedComponent linked(Component component) {
         if (component instanceof LinkedComponent linked) {
             return linked;
         }

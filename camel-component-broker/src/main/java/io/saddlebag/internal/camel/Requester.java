@@ -46,7 +46,8 @@ final class Requester {
      * @param correlationId the id that the caller would like the request to have
      */
     @SuppressWarnings("FutureReturnValueIgnored") // orTimeout returns the same future.
-    CompletableFuture<Message> request(Outgoing.Composer composer, @Nullable String correlationId, long timeout)
+    CompletableFuture<Message> request(
+            Outgoing.Composer composer, @Nullable String correlationId, long timeout, @Nullable String routeId)
             throws JMSException {
         EndpointOptions options = endpoint.getConfiguration();
         ReplyQueue queue = replyQueue();
@@ -68,7 +69,9 @@ final class Requester {
             if (id == null) {
                 queue.expectAfterSend(sent.getJMSMessageID(), reply);
             }
-            return queue.fetch(id == null ? sent.getJMSMessageID() : id, reply);
+            CompletableFuture<Message> fetched = queue.fetch(id == null ? sent.getJMSMessageID() : id, reply);
+            endpoint.link().noteRequest(reply, routeId);
+            return fetched;
         } catch (JMSException | RuntimeException e) {
             reply.cancel(false);
             throw e;

@@ -105,7 +105,9 @@ final class RouteRunner {
         final Message message;
         final Exchange exchange = consumer.createExchange(false);
         final @Nullable Transaction transaction;
+        final int abortMark = consumer.abortedSends().mark();
         Responder.@Nullable Request request;
+        boolean cutShort;
 
         Run(Inlet inlet, Message message) {
             this.inlet = inlet;
@@ -135,6 +137,10 @@ final class RouteRunner {
 
         void finish() {
             try {
+                cutShort = consumer.abortedSends().mayHaveHit(abortMark);
+                if (cutShort && exchange.getException() == null) {
+                    exchange.setException(new JMSException("The shutdown gave up a send that flow control held"));
+                }
                 Throwable failure = request == null ? failureOf(exchange) : answer(request);
                 if (failure == null) {
                     failure = acknowledge();
@@ -153,7 +159,8 @@ final class RouteRunner {
             if (failure == null && exchange.getPattern().isOutCapable()) {
                 failure = reply(responder.result(to, exchange));
             }
-            if (failure == null || !options.isTransferException() || exchange.isRollbackOnly() || isShuttingDown()) {
+            boolean leftForLater = isShuttingDown() && !consumer.isDeferred();
+            if (failure == null || !options.isTransferException() || exchange.isRollbackOnly() || leftForLater) {
                 return failure;
             }
             if (transaction != null) {
@@ -199,6 +206,7 @@ final class RouteRunner {
             }
             report(failure);
             if (isShuttingDown() && inlet.keepsMessages()) {
+                consumer.takeNoMoreIfStopping();
                 inlet.giveBack(message);
                 return;
             }
@@ -214,7 +222,7 @@ final class RouteRunner {
         }
 
         private boolean isShuttingDown() {
-            return consumer.isLeaving() || link.isDraining();
+            return cutShort || consumer.isLeaving() || link.isDraining();
         }
 
         private void report(Throwable failure) {

@@ -111,8 +111,38 @@ final class Worker {
 
     /** Whether it has nothing in hand and, as far as the provider lets that be known, nothing to take. */
     boolean isAtRest() {
+        // In this order, since a message is in hand before the next wait begins.
+        return inFlight() == 0 && hasNothingToTake() && inFlight() == 0;
+    }
+
+    private boolean hasNothingToTake() {
         boolean waiting = waitingOn.get() instanceof JmsConsumer source && source.isWaiting();
-        return inFlight() == 0 && (waiting || !link.isEmbedded() || isPaused() || thread == Thread.currentThread());
+        return waiting || !link.isEmbedded() || isPaused() || thread == Thread.currentThread();
+    }
+
+    /** Whether its own thread is doing nothing, whatever it has in hand. */
+    boolean isBlocked() {
+        if (!busy) {
+            return hasNothingToTake() || asyncExchanges.get() >= MAX_ASYNC_EXCHANGES;
+        }
+        Thread.State state = thread.getState();
+        return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+    }
+
+    int exchanges() {
+        return async ? asyncExchanges.get() : inFlight();
+    }
+
+    boolean isBusy() {
+        return busy;
+    }
+
+    boolean shouldBeReceiving() {
+        return !busy && !isPaused();
+    }
+
+    Thread thread() {
+        return thread;
     }
 
     boolean isSubscribed() {

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
     @TempDir
@@ -141,6 +142,30 @@ class LifecycleTest {
             if (!brokerFirst) {
                 assertThat(size(broker, "work") + size(broker, "full")).isEqualTo(5);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDeadLetterChannelDoesNotSwallowASendThatAShutdownGaveUp(boolean parallel) throws Exception {
+        BrokerSettings settings = App.settings()
+                .policy(PolicyEntry.builder(Address.queue("full"))
+                        .memoryLimit(1000)
+                        .sendFailIfNoSpaceAfterTimeout(Duration.ofHours(1))
+                        .build())
+                .build();
+        try (Broker broker = Broker.builder().settings(settings).start()) {
+            try (App app = appOn(broker)) {
+                app.routes(r -> r.from("broker:work")
+                        .errorHandler(r.deadLetterChannel("broker:full"))
+                        .split(r.body())
+                        .parallelProcessing(parallel)
+                        .to("broker:full"));
+                app.template.sendBody("broker:full", new byte[6000]);
+                app.template.sendBody("broker:work", "body");
+                eventually().until(() -> broker.admin().figures().totals().heldProducers() == 1);
+            }
+            assertThat(size(broker, "work")).isEqualTo(1);
         }
     }
 

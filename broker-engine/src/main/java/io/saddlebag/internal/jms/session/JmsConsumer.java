@@ -37,6 +37,9 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     /** Where the thread that polls waits, if any does. */
     private volatile @Nullable Wakeup wakeup;
 
+    /** The thread that calls the listener, or that waits in a receive. */
+    private volatile @Nullable Thread taker;
+
     private volatile @Nullable MessageListener listener;
     private volatile boolean closed;
 
@@ -48,7 +51,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         this.destination = destination;
         this.options = options;
         try {
-            this.receiver = session.client().receiver(options, this::wake);
+            this.receiver = session.client().receiver(options, new Signal());
         } catch (BrokerException e) {
             throw JmsErrors.translate(e);
         }
@@ -94,6 +97,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
     private @Nullable Object await(long nanos, @Nullable Class<?> bodyType) throws JMSException {
         long start = System.nanoTime();
         wakeup = receiveWakeup;
+        taker = Thread.currentThread();
         try {
             while (true) {
                 receiveWakeup.clear();
@@ -118,6 +122,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         } finally {
             if (listener == null) {
                 wakeup = null;
+                taker = null;
             }
             stopWaiting();
         }
@@ -210,6 +215,18 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         return session.isDelivering();
     }
 
+    private final class Signal implements Receiver.Signal {
+        @Override
+        public boolean wake() {
+            return JmsConsumer.this.wake();
+        }
+
+        @Override
+        public @Nullable Thread taker() {
+            return session.isDelivering() ? taker : null;
+        }
+    }
+
     void awaitDelivery() {
         delivering.lock();
         try {
@@ -231,6 +248,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         if (listener == null) {
             if (this.listener != null) {
                 this.listener = null;
+                taker = null;
                 wakeup = null;
                 session.stopListening(this);
                 receiver.stopWaiting();
@@ -238,6 +256,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         } else {
             Dispatcher dispatcher = session.dispatcher();
             wakeup = dispatcher.wakeup();
+            taker = dispatcher;
             this.listener = listener;
             dispatcher.add(this);
         }

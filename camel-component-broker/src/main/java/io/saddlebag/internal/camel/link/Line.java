@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +27,7 @@ public final class Line {
     private static final ThreadLocal<int[]> USUAL_OUTLET = ThreadLocal.withInitial(() -> new int[1]);
 
     private final Connection connection;
+    private final Consumer<Wait> onAbortedSend;
     private final Set<Outlet> outlets = ConcurrentHashMap.newKeySet();
     /** The outlets that senders share. It only grows, to the most threads that ever sent at once. */
     private final List<Outlet> pool = new CopyOnWriteArrayList<>();
@@ -37,7 +40,8 @@ public final class Line {
     private final Set<Runnable> lossListeners = ConcurrentHashMap.newKeySet();
     private volatile boolean lost;
 
-    Line(Connection connection) {
+    Line(Connection connection, Consumer<Wait> onAbortedSend) {
+        this.onAbortedSend = onAbortedSend;
         this.connection = connection;
     }
 
@@ -135,8 +139,24 @@ public final class Line {
         }
     }
 
+    Stream<Wait> sends() {
+        return outlets.stream().flatMap(outlet -> outlet.sendUnderWay().stream());
+    }
+
+    boolean leadsToSaddlebag() {
+        try {
+            return connection.getMetaData().getJMSProviderName().equals("Saddlebag");
+        } catch (JMSException broken) {
+            return false;
+        }
+    }
+
     void abortHeldSends(int patience) {
         outlets.forEach(outlet -> outlet.abortIfHeld(patience));
+    }
+
+    void sendAborted(Wait send) {
+        onAbortedSend.accept(send);
     }
 
     void forget(Outlet outlet) {

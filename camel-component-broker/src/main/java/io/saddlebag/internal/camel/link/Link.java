@@ -17,13 +17,18 @@ import jakarta.jms.JMSSecurityException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
 import org.apache.camel.spi.ShutdownStrategy;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,6 +62,29 @@ public final class Link {
 
         /** Whether it has no message in hand and none to take. */
         boolean isAtRest();
+
+        /** Whether all that it has in hand is stuck in these waits. */
+        default boolean isStalled(List<Wait> waits) {
+            int inFlight = inFlight();
+            return inFlight > 0
+                    && waits.stream()
+                                    .filter(wait -> routeId().equals(wait.routeId()))
+                                    .count()
+                            >= inFlight;
+        }
+
+        /** Hears of each send that a shutdown gives up, whoever made it. */
+        default void sendAborted(Wait send) {}
+
+        /** Its threads that should be waiting for a message. */
+        default List<Thread> receivers() {
+            return List.of();
+        }
+
+        /** Whether it is back after an outage, apart from what is still busy with an earlier message. */
+        default boolean hasRejoined() {
+            return !isWaitingForBroker() || inFlight() > 0;
+        }
     }
 
     /** Who connects to what. */
@@ -77,6 +105,7 @@ public final class Link {
     private final Collection<Link> siblings;
 
     private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+    private final Map<Future<?>, Wait> requests = new ConcurrentHashMap<>();
     private final AtomicLong changes = new AtomicLong();
     private final Object events = new Object();
 
@@ -204,7 +233,7 @@ public final class Link {
         Connection connection = login.user() == null
                 ? login.factory().createConnection()
                 : login.factory().createConnection(login.user(), login.password());
-        Line fresh = new Line(connection);
+        Line fresh = new Line(connection, this::sendAborted);
         try {
             if (login.clientId() != null) {
                 connection.setClientID(login.clientId());
@@ -294,6 +323,30 @@ public final class Link {
         return List.copyOf(subscribers);
     }
 
+    /** Notes a request that the calling thread has sent, until its reply comes or is given up. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Removing cannot fail.
+    public void noteRequest(CompletableFuture<?> reply, @Nullable String routeId) {
+        requests.put(reply, new Wait(Thread.currentThread(), routeId));
+        reply.whenComplete((message, failure) -> requests.remove(reply));
+    }
+
+    public Stream<Wait> requests() {
+        return requests.entrySet().stream()
+                .filter(request -> !request.getKey().isDone())
+                .map(Map.Entry::getValue);
+    }
+
+    public Stream<Wait> sends() {
+        Line current = line;
+        return current == null ? Stream.empty() : current.sends();
+    }
+
+    /** Whether the provider is Saddlebag behind a pool or another wrapper. */
+    public boolean isWrapped() {
+        Line current = line;
+        return !isEmbedded() && current != null && current.leadsToSaddlebag();
+    }
+
     /** Whether the broker is about to stop, so that no more messages may be taken. */
     public boolean isDraining() {
         return draining;
@@ -331,6 +384,15 @@ public final class Link {
         Line current = line;
         if (current != null) {
             current.abortHeldSends(isEmbedded() ? 1 : 5);
+        }
+    }
+
+    /** The route that sent may consume through another component. */
+    private void sendAborted(Wait send) {
+        for (Route route : context.getRoutes()) {
+            if (route.getConsumer() instanceof Subscriber subscriber) {
+                subscriber.sendAborted(send);
+            }
         }
     }
 

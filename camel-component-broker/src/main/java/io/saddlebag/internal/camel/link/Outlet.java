@@ -8,6 +8,7 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ public final class Outlet implements AutoCloseable {
     private final AtomicInteger sightings = new AtomicInteger(NOT_SENDING);
     /** Published by the write to {@link #sightings} that starts a send. */
     private @Nullable Thread sender;
+
+    /** Published as {@link #sender} is. */
+    private @Nullable String routeId;
 
     private @Nullable MessageProducer producer;
     private long deliveryDelay;
@@ -53,6 +57,15 @@ public final class Outlet implements AutoCloseable {
         taken.setRelease(false);
     }
 
+    /** Says which route the next send is for. */
+    public void sendFor(@Nullable String route) {
+        routeId = route;
+    }
+
+    Optional<Wait> sendUnderWay() {
+        return sightings.get() < 0 ? Optional.empty() : Optional.of(new Wait(requireNonNull(sender), routeId));
+    }
+
     void send(Outgoing outgoing) throws JMSException {
         Qos qos = outgoing.qos();
         MessageProducer ready = producerWith(qos.deliveryDelay());
@@ -61,10 +74,16 @@ public final class Outlet implements AutoCloseable {
         sightings.setRelease(0);
         try {
             ready.send(outgoing.destination(), outgoing.message(), mode, qos.priority(), qos.timeToLive());
+        } catch (JMSException | RuntimeException e) {
+            if (sightings.get() == ABORTED) {
+                line.sendAborted(new Wait(Thread.currentThread(), routeId));
+            }
+            throw e;
         } finally {
             if (sightings.getAndSet(NOT_SENDING) == ABORTED) {
                 clearInterrupt();
             }
+            routeId = null;
         }
     }
 
