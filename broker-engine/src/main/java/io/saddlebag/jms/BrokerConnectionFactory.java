@@ -189,11 +189,7 @@ public final class BrokerConnectionFactory
         return JmsContext.open(sessionMode, () -> connect(userName, password, Domain.BOTH));
     }
 
-    /**
-     * Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would.
-     *
-     * @hidden
-     */
+    /** Not part of the public API: gives Saddlebag's own modules the broker, resolving the URL as a connection would. */
     public <T> T unwrap(Class<T> type) {
         return type.cast(Unchecked.get(this::find).host());
     }

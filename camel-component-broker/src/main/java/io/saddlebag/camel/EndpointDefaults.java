@@ -16,8 +16,6 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
-     *
-     * @hidden
      */
     @Override
     public EndpointOptions getConfiguration() {
@@ -26,8 +24,6 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
-     *
-     * @hidden
      */
     public void setConfiguration(EndpointOptions configuration) {
         this.configuration = configuration;
