@@ -4,6 +4,7 @@ import io.saddlebag.internal.camel.link.Link;
 import io.saddlebag.internal.camel.link.Links;
 import io.saddlebag.internal.host.BrokerHost;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.camel.Component;
 
 /** What the route library and the test harness may ask of a {@code BrokerComponent}. */
@@ -14,7 +15,7 @@ public final class ComponentAccess {
     public static boolean isIdle(Component component) {
         Links links = linked(component).links();
         // Twice, since a consumer's last act may be to give work to one that was asked before it.
-        return links.isIdle() && links.isIdle();
+        return IntStream.range(0, 2).allMatch(pass -> links.isIdle());
     }
 
     /** The way to the component's own provider, under the component's login. */

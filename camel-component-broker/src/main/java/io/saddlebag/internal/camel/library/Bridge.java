@@ -1,5 +1,7 @@
 package io.saddlebag.internal.camel.library;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.camel.BrokerEndpoint;
 import io.saddlebag.internal.camel.link.Link;
@@ -47,7 +49,7 @@ final class Bridge {
 
     /** Runs just before Camel resolves the endpoints, when the application has added its components. */
     static void checkComponents(RouteTemplateContext given) {
-        CamelContext context = given.getCamelContext();
+        CamelContext context = requireNonNull(given.getCamelContext());
         for (String name : List.of("from", "to")) {
             Object value = given.getProperty(name);
             String uri = value == null

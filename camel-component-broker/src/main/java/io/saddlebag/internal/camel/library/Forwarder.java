@@ -84,7 +84,7 @@ final class Forwarder extends ServiceSupport implements Processor, CamelContextA
                 message,
                 source.isEmbedded() && target.isEmbedded(),
                 both.source().getConfiguration().isObjectMessageEnabled());
-        String routeId = exchange.getFromRouteId();
+        String routeId = requireNonNull(exchange.getFromRouteId());
         while (true) {
             try {
                 target.line().send(outlet -> cargo.load(outlet, both.target().address(), source.now()));
@@ -107,8 +107,8 @@ final class Forwarder extends ServiceSupport implements Processor, CamelContextA
                             target,
                             e.toString());
                 }
-                HoldingConsumer consumer =
-                        (HoldingConsumer) getCamelContext().getRoute(routeId).getConsumer();
+                HoldingConsumer consumer = (HoldingConsumer)
+                        requireNonNull(getCamelContext().getRoute(routeId)).getConsumer();
                 if (!awaitRetry(consumer, source)) {
                     throw e;
                 }
