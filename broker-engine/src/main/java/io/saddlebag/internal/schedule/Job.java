@@ -15,6 +15,10 @@ record Job(JobIndex.Slot slot, Envelope message, Schedule schedule) {
         return JobIndex.tag(id(), schedule.name());
     }
 
+    JobIndex.Handle handle() {
+        return new JobIndex.Handle(slot.key(), tag());
+    }
+
     boolean isAtLastFiring() {
         return schedule.cron() == null && slot.fired() >= schedule.repeat();
     }

@@ -31,6 +31,9 @@ final class JobIndex {
      */
     record Slot(long key, long due, int fired) {}
 
+    /** All that it takes to remove a job. */
+    record Handle(long key, long tag) {}
+
     JobIndex(Budget budget) {
         // The first is also charged for the store's own index.
         byTime = new EntryList(budget, 36);
@@ -85,6 +88,21 @@ final class JobIndex {
         if (remove(to.key(), tag)) {
             add(to, tag);
         }
+    }
+
+    /** For a job that cannot be read, since this walks the whole index. Null if the job has gone. */
+    synchronized @Nullable Handle search(long key) {
+        long idHash = hashOf(key, byId);
+        return idHash == 0 ? null : new Handle(key, idHash << Integer.SIZE | hashOf(key, byName));
+    }
+
+    private static long hashOf(long key, EntryList list) {
+        for (EntryList.Cursor at = list.start(); at.exists(); at.next()) {
+            if (at.key() == key) {
+                return at.due();
+            }
+        }
+        return 0;
     }
 
     synchronized long size() {

@@ -1,6 +1,7 @@
 package io.saddlebag.internal.schedule;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.core.Engine;
 import io.saddlebag.internal.core.Holders;
 import io.saddlebag.internal.core.Transfer;
@@ -9,15 +10,21 @@ import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
 import io.saddlebag.internal.store.Summary;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The jobs in the store and in the index, which change together when a transfer commits. Thread-safe. */
 final class Jobs {
     private final Engine engine;
     private final JobIndex index;
     private final Runnable onNewTime;
+
+    /** By key, the jobs whose records were damaged when they were last read. */
+    private final Map<Long, JobIndex.Handle> damaged = new ConcurrentHashMap<>();
 
     @GuardedBy("this")
     private @Nullable Holder holder;
@@ -72,22 +79,74 @@ final class Jobs {
         });
     }
 
-    void remove(Transfer transfer, Job job) {
-        long key = job.slot().key();
-        long tag = job.tag();
-        transfer.record(new Change.Remove(holder(), key));
+    void remove(Transfer transfer, JobIndex.Handle job) {
+        transfer.record(new Change.Remove(holder(), job.key()));
         transfer.onEnd(committed -> {
             if (committed) {
-                index.remove(key, tag);
+                index.remove(job.key(), job.tag());
+                damaged.remove(job.key());
             }
         });
     }
 
-    /** Null if the job has gone since its slot was read. */
+    /** Null if the job has gone since its slot was read, or is {@linkplain #damaged(JobIndex.Slot) damaged}. */
     @Nullable
     Job read(JobIndex.Slot slot) {
-        Envelope message = engine.storage().store().read(holder(), slot.key());
+        Envelope message;
+        try {
+            message = engine.storage().store().read(holder(), slot.key());
+        } catch (BrokerException e) {
+            if (e.reason() != BrokerException.Reason.STORE_CORRUPT) {
+                throw e;
+            }
+            noteDamage(slot.key(), e);
+            return null;
+        }
+        damaged.remove(slot.key());
         return message == null ? null : new Job(slot, message, Schedule.of(message.properties()));
+    }
+
+    private void noteDamage(long key, BrokerException cause) {
+        JobIndex.Handle job = damaged.containsKey(key) ? null : index.search(key);
+        if (job != null && damaged.putIfAbsent(key, job) == null) {
+            LoggerFactory.getLogger(Jobs.class)
+                    .error(
+                            "A scheduled job cannot be read, so it cannot fire. Cancel it by its id or name, or as {}. {}",
+                            alias(job),
+                            cause.getMessage());
+        }
+    }
+
+    /** Stands in for the id, which is in the record that cannot be read. */
+    private static String alias(JobIndex.Handle job) {
+        return "damaged-" + job.key();
+    }
+
+    /** Null unless the last read of this job found its record damaged. */
+    JobIndex.@Nullable Handle damaged(JobIndex.Slot slot) {
+        return damaged.get(slot.key());
+    }
+
+    List<JobIndex.Handle> handlesWithAlias(String alias) {
+        return damaged.values().stream().filter(job -> alias(job).equals(alias)).toList();
+    }
+
+    /** What {@link #withId} finds, and the damaged jobs whose id has the same hash. */
+    List<JobIndex.Handle> handlesWithId(String id) {
+        return Stream.concat(withId(id).stream().map(Job::handle), damagedAmong(index.withId(id)))
+                .toList();
+    }
+
+    /** The jobs of a name with all their runs, and the damaged jobs whose name has the same hash. */
+    List<JobIndex.Handle> handlesWithName(String name) {
+        Stream<JobIndex.Handle> sound = withName(name).stream().flatMap(job -> handlesWithId(job.id()).stream());
+        return Stream.concat(sound, damagedAmong(index.withName(name)))
+                .distinct()
+                .toList();
+    }
+
+    private Stream<JobIndex.Handle> damagedAmong(List<JobIndex.Slot> slots) {
+        return slots.stream().map(this::damaged).filter(Objects::nonNull);
     }
 
     /** A job, and any runs of its cron that have become jobs of their own. */

@@ -32,6 +32,8 @@ public final class Scheduler implements Scheduling {
     /** How long a job rests when it cannot be fired, and how late one must be to count as having been held up. */
     private static final long REST_MILLIS = 1000;
 
+    private static final long DAMAGED_REST_MILLIS = 60_000;
+
     private final Engine engine;
     private final Jobs jobs;
     private final IdSource ids = new IdSource();
@@ -95,7 +97,7 @@ public final class Scheduler implements Scheduling {
                 : sent;
         String name = schedule.name();
         if (name != null) {
-            jobs.withName(name).forEach(old -> removeWhole(transfer, old));
+            jobs.handlesWithName(name).forEach(old -> jobs.remove(transfer, old));
             transfer.onEnd(committed -> engine.timer().at(transfer.now(), () -> settleName(name)));
         }
         jobs.add(
@@ -122,9 +124,9 @@ public final class Scheduler implements Scheduling {
 
     /** Removes the jobs that the search finds, and returns how many. */
     @CanIgnoreReturnValue
-    int cancel(Supplier<List<Job>> search) {
+    int cancel(Supplier<List<JobIndex.Handle>> search) {
         synchronized (firing) {
-            List<Job> found = search.get();
+            List<JobIndex.Handle> found = search.get();
             Transfer transfer = new Transfer(engine);
             found.forEach(job -> jobs.remove(transfer, job));
             transfer.commit();
@@ -132,14 +134,11 @@ public final class Scheduler implements Scheduling {
         }
     }
 
-    private void removeWhole(Transfer transfer, Job job) {
-        jobs.withId(job.id()).forEach(part -> jobs.remove(transfer, part));
-    }
-
     /** Two sends of one name that commit together do not see each other; the later one wins here. */
     private void settleName(String name) {
         cancel(() -> {
-            List<Job> named = jobs.withName(name);
+            List<JobIndex.Handle> named =
+                    jobs.withName(name).stream().map(Job::handle).toList();
             return named.subList(0, Math.max(0, named.size() - 1));
         });
     }
@@ -180,10 +179,16 @@ public final class Scheduler implements Scheduling {
             try {
                 long bytes = 0;
                 for (JobIndex.Slot slot : jobs.index().after(Long.MIN_VALUE, 0, transfer.now(), BATCH_JOBS)) {
-                    Job job = bytes < BATCH_BYTES ? jobs.read(slot) : null;
+                    if (bytes >= BATCH_BYTES) {
+                        break;
+                    }
+                    Job job = jobs.read(slot);
+                    JobIndex.Handle damaged = job == null ? jobs.damaged(slot) : null;
                     if (job != null) {
                         fire(transfer, job);
                         bytes += job.message().size();
+                    } else if (damaged != null) {
+                        putOff(slot, damaged.tag(), transfer.now() + DAMAGED_REST_MILLIS);
                     }
                 }
             } catch (RuntimeException e) {
@@ -196,28 +201,27 @@ public final class Scheduler implements Scheduling {
 
     private void fire(Transfer transfer, Job job) {
         if (isReplaced(job)) {
-            jobs.remove(transfer, job);
+            jobs.remove(transfer, job.handle());
             return;
         }
         Envelope delivery = job.delivery(ids, transfer.now());
         List<Placement> placements = engine.router().route(delivery, Origin.BROKER);
         if (placements.isEmpty()) { // Its temporary destination has gone for good.
-            jobs.remove(transfer, job);
+            jobs.remove(transfer, job.handle());
             engine.destinations().countStray();
             return;
         }
         if (mustWaitForRoom(job, placements)) {
-            jobs.index()
-                    .move(
-                            new JobIndex.Slot(
-                                    job.slot().key(),
-                                    transfer.now() + REST_MILLIS,
-                                    job.slot().fired()),
-                            job.tag());
+            putOff(job.slot(), job.tag(), transfer.now() + REST_MILLIS);
             return;
         }
         transfer.add(placements);
         advance(transfer, job);
+    }
+
+    /** In the index alone, so a restart finds the job overdue. */
+    private void putOff(JobIndex.Slot slot, long tag, long until) {
+        jobs.index().move(new JobIndex.Slot(slot.key(), until, slot.fired()), tag);
     }
 
     /**
@@ -253,7 +257,7 @@ public final class Scheduler implements Scheduling {
             if (runGoesOn) {
                 jobs.move(transfer, job, firedAt + schedule.period(), fired);
             } else {
-                jobs.remove(transfer, job);
+                jobs.remove(transfer, job.handle());
             }
             return;
         }

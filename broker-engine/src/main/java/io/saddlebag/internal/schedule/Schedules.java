@@ -76,7 +76,7 @@ final class Schedules implements ScheduleAdmin {
 
     @Override
     public boolean cancel(String idOrName) {
-        return scheduler.cancel(() -> find(idOrName)) > 0;
+        return scheduler.cancel(() -> handles(idOrName)) > 0;
     }
 
     @Override
@@ -92,22 +92,28 @@ final class Schedules implements ScheduleAdmin {
     }
 
     /** Reads the next jobs of a range, and moves the position past them. */
-    private List<Job> nextBatch(long[] position, long until, long lastKey) {
-        List<Job> batch = new ArrayList<>();
-        long bytes = 0;
+    private List<JobIndex.Handle> nextBatch(long[] position, long until, long lastKey) {
+        List<JobIndex.Handle> batch = new ArrayList<>();
         for (JobIndex.Slot slot : jobs.index().after(position[0], position[1], until, CANCEL_BATCH)) {
-            if (bytes > Slice.MAX_BYTES) {
-                break;
-            }
-            Job job = slot.key() <= lastKey ? jobs.read(slot) : null;
-            if (job != null) {
-                batch.add(job);
-                bytes += job.message().size();
+            if (slot.key() <= lastKey) {
+                Job job = jobs.read(slot);
+                JobIndex.Handle handle = job != null ? job.handle() : jobs.damaged(slot);
+                if (handle != null) {
+                    batch.add(handle);
+                }
             }
             position[0] = slot.due();
             position[1] = slot.key();
         }
         return batch;
+    }
+
+    private List<JobIndex.Handle> handles(String idOrName) {
+        List<JobIndex.Handle> found = jobs.handlesWithId(idOrName);
+        if (found.isEmpty()) {
+            found = jobs.handlesWithName(idOrName);
+        }
+        return found.isEmpty() ? jobs.handlesWithAlias(idOrName) : found;
     }
 
     private List<Job> find(String idOrName) {

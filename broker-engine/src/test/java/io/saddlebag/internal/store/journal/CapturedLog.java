@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Keeps what is logged during each test off the console, for the test to read. */
-final class CapturedLog implements BeforeEachCallback, AfterEachCallback {
+public final class CapturedLog implements BeforeEachCallback, AfterEachCallback {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private PrintStream console;
 
@@ -23,7 +23,7 @@ final class CapturedLog implements BeforeEachCallback, AfterEachCallback {
         System.setErr(console);
     }
 
-    String text() {
+    public String text() {
         return bytes.toString(StandardCharsets.UTF_8);
     }
 }
