@@ -177,9 +177,13 @@ final class BrokerConsumer extends DefaultConsumer
     @Override
     public boolean hold(BooleanSupplier ready, long millis) throws InterruptedException {
         Link current = requireNonNull(link);
-        long changes = current.changes();
+        Worker holder = workers.stream()
+                .filter(worker -> worker.thread().equals(Thread.currentThread()))
+                .findFirst()
+                .orElse(null);
+        // Letting go for any lesser reason would count as a failure of the message.
         BooleanSupplier mustLetGo =
-                () -> isLeaving() || current.isDraining() || !current.isConnected() || current.changes() != changes;
+                () -> isLeaving() || current.isDraining() || holder == null || !holder.isSubscribed();
         BooleanSupplier over = () -> mustLetGo.getAsBoolean() || ready.getAsBoolean();
         holds.add(over);
         try {

@@ -3,6 +3,8 @@ package io.saddlebag.internal.camel;
 import static io.saddlebag.internal.camel.ComponentContract.failFirstTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -57,6 +59,19 @@ class ErrorHandlingTest extends OnEmbeddedBroker {
         assertThat(size("errors")).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDeadLetterChannelThatCannotSendKeepsTheMessageOnlyIfToldTo(boolean swallows) throws Exception {
+        app.routes(r -> r.from("broker:work")
+                .errorHandler(
+                        r.deadLetterChannel("broker:errors?allowNullBody=false").deadLetterHandleNewException(swallows))
+                .setBody(r.constant(null))
+                .throwException(new IOException("no stock")));
+        template.sendBody("broker:work", "body");
+        awaitEmpty("work");
+        assertThat(size("DLQ.work")).isEqualTo(swallows ? 0 : 1);
+    }
+
     @Test
     void anAggregateCommitsWithTheExchangeThatCompletesIt() throws Exception {
         app.routes(r -> r.from("broker:work?transacted=true")
@@ -77,8 +92,8 @@ class ErrorHandlingTest extends OnEmbeddedBroker {
         app.context.start();
         byte[] large = new byte[100_000];
         app.routes(r -> r.from("broker:work")
-                .process(exchange -> exchange.getMessage()
-                        .setBody(new java.io.BufferedInputStream(new java.io.ByteArrayInputStream(large))))
+                .process(exchange ->
+                        exchange.getMessage().setBody(new BufferedInputStream(new ByteArrayInputStream(large))))
                 .process(exchange -> attempts.incrementAndGet()));
         assertThat(app.context.createProducerTemplate().requestBody("broker:work?requestTimeout=5s", "body"))
                 .isEqualTo(large);

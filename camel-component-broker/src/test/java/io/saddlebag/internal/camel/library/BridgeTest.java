@@ -2,11 +2,13 @@ package io.saddlebag.internal.camel.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saddlebag.admin.BrokerEvent;
 import io.saddlebag.admin.MessageView;
 import io.saddlebag.admin.NewMessage;
 import io.saddlebag.camel.BrokerComponent;
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.access.Factories;
+import io.saddlebag.internal.camel.ComponentAccess;
 import io.saddlebag.internal.host.BrokerHost;
 import io.saddlebag.internal.time.SteppedTimer;
 import jakarta.jms.JMSContext;
@@ -115,6 +117,27 @@ class BridgeTest extends Bench {
 
         assertThat(bodies(far, "in")).containsExactly("1", "2", "3");
         assertThat(messages("DLQ.out")).isEmpty();
+    }
+
+    /** A consumer may be back, with a message in hand, before its link has heard that the broker is active. */
+    @Test
+    void lateNewsOfTheSourcesStartSpendsNoRetry() {
+        BrokerComponent central = context.getComponent("central", BrokerComponent.class);
+        far.admin().listen(event -> {
+            if (event.type() == BrokerEvent.Type.STATE_CHANGED && event.detail().equals("ACTIVE")) {
+                far.admin().send(Address.queue("out"), NewMessage.text("1"));
+                eventually(() -> ComponentAccess.isIdle(central));
+            }
+        });
+        use("bridge", "from", "central:queue:out?recoveryInterval=10", "to", "broker:queue:in");
+        host.stop();
+
+        far.stop();
+        far.start();
+        eventually(() -> ComponentAccess.isIdle(central));
+
+        assertThat(far.admin().figures().totals().inFlightCount()).isEqualTo(1);
+        assertThat(messages(far, "DLQ.out")).isEmpty();
     }
 
     @Test
