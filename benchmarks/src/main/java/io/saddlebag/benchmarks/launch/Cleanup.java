@@ -2,7 +2,6 @@ package io.saddlebag.benchmarks.launch;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 
 /** Undoes what the launcher has started, newest first, if it is stopped halfway. */
 final class Cleanup {
@@ -23,12 +22,16 @@ final class Cleanup {
     }
 
     private static synchronized void closeAll() {
-        for (AutoCloseable resource : List.copyOf(OPEN)) {
+        if (OPEN.isEmpty()) {
+            return;
+        }
+        while (!OPEN.isEmpty()) {
             try {
-                resource.close();
+                OPEN.pop().close();
             } catch (Exception e) {
                 System.err.println("Could not clean up: " + e);
             }
         }
+        Runtime.getRuntime().halt(2); // With the lock held, so that the command cannot go on to its next run.
     }
 }
