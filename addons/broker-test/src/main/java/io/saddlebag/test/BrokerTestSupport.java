@@ -11,6 +11,7 @@ public abstract class BrokerTestSupport extends CamelTestSupport {
     protected final TestBroker broker = new TestBroker();
 
     @Override
+    @SuppressWarnings("deprecation") // It runs once the test has made its context and registry, and before the start.
     protected void postProcessTest() throws Exception {
         super.postProcessTest();
         CamelContext camel = context();

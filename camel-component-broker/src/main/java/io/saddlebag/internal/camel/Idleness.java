@@ -6,6 +6,7 @@ import io.saddlebag.internal.host.BrokerHost;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.Component;
 
@@ -27,7 +28,7 @@ public final class Idleness {
      */
     public boolean isIdle() {
         // Twice, since a consumer's last act may be to give work to one that was asked before it.
-        return look() && look();
+        return IntStream.range(0, 2).allMatch(pass -> look());
     }
 
     private boolean look() {

@@ -65,7 +65,7 @@ class ErrorHandlingTest extends OnEmbeddedBroker {
         app.routes(r -> r.from("broker:work")
                 .errorHandler(
                         r.deadLetterChannel("broker:errors?allowNullBody=false").deadLetterHandleNewException(swallows))
-                .setBody(r.constant(null))
+                .setBody(r.constant((Object) null))
                 .throwException(new IOException("no stock")));
         template.sendBody("broker:work", "body");
         awaitEmpty("work");

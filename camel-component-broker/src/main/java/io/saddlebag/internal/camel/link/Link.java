@@ -17,12 +17,10 @@ import jakarta.jms.JMSSecurityException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -99,13 +97,15 @@ public final class Link {
         }
     }
 
+    private record Request(CompletableFuture<?> reply, Wait caller) {}
+
     private final CamelContext context;
     private final Login login;
     /** The links of the same component, this one included. */
     private final Collection<Link> siblings;
 
     private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
-    private final Map<Future<?>, Wait> requests = new ConcurrentHashMap<>();
+    private final Set<Request> requests = ConcurrentHashMap.newKeySet();
     private final AtomicLong changes = new AtomicLong();
     private final Object events = new Object();
 
@@ -326,14 +326,13 @@ public final class Link {
     /** Notes a request that the calling thread has sent, until its reply comes or is given up. */
     @SuppressWarnings("FutureReturnValueIgnored") // Removing cannot fail.
     public void noteRequest(CompletableFuture<?> reply, @Nullable String routeId) {
-        requests.put(reply, new Wait(Thread.currentThread(), routeId));
-        reply.whenComplete((message, failure) -> requests.remove(reply));
+        Request request = new Request(reply, new Wait(Thread.currentThread(), routeId));
+        requests.add(request);
+        reply.whenComplete((message, failure) -> requests.remove(request));
     }
 
     public Stream<Wait> requests() {
-        return requests.entrySet().stream()
-                .filter(request -> !request.getKey().isDone())
-                .map(Map.Entry::getValue);
+        return requests.stream().filter(request -> !request.reply().isDone()).map(Request::caller);
     }
 
     public Stream<Wait> sends() {
