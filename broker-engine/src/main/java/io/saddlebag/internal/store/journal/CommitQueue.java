@@ -50,6 +50,8 @@ final class CommitQueue {
     @GuardedBy("this")
     private boolean closed;
 
+    private final Gathering gathering = new Gathering();
+
     CommitQueue(GroupWriter groups, Space space, Worker writer, long groupBytes) {
         this.groups = groups;
         this.space = space;
@@ -80,7 +82,6 @@ final class CommitQueue {
 
     /** The writer thread's task. It leads once, and asks to run again if more is left. */
     void writeWhatIsDue() {
-        List<Batch> group;
         synchronized (this) {
             if (leading || waiting.isEmpty()) {
                 return;
@@ -90,9 +91,9 @@ final class CommitQueue {
                 writer.runWithin(delay);
                 return;
             }
-            group = takeGroup();
+            leading = true;
         }
-        lead(group);
+        lead();
     }
 
     /**
@@ -129,6 +130,9 @@ final class CommitQueue {
             callWriter = first || waiting.size() == MOST_DEFERRED;
         } else {
             callWriter = urgent++ == 0 && batch.waiter == null;
+            if (batch.waiter != null) {
+                gathering.arrived();
+            }
             dueNanos = first ? System.nanoTime() : dueNanos;
         }
         if (callWriter && !leading) {
@@ -139,12 +143,9 @@ final class CommitQueue {
     private void await(Batch batch) {
         boolean interrupted = Thread.interrupted();
         while (!batch.done) {
-            List<Batch> group;
-            synchronized (this) {
-                group = leading || batch.done ? null : takeGroup();
-            }
-            if (group != null) {
-                lead(group);
+            if (takeLead(batch)) {
+                gathering.await();
+                lead();
             } else if (!batch.done) {
                 LockSupport.park(this);
                 interrupted |= Thread.interrupted();
@@ -155,31 +156,42 @@ final class CommitQueue {
         }
     }
 
-    @GuardedBy("this")
-    private List<Batch> takeGroup() {
+    private synchronized boolean takeLead(Batch batch) {
+        if (leading || batch.done) {
+            return false;
+        }
         leading = true;
+        return true;
+    }
+
+    private synchronized List<Batch> takeGroup() {
         List<Batch> group = new ArrayList<>(Math.min(waiting.size(), MOST_DEFERRED));
         long bytes = 0;
         while (!waiting.isEmpty()
                 && (group.isEmpty() || bytes + waiting.element().roughBytes() <= groupBytes)) {
             Batch batch = waiting.remove();
             urgent -= batch.isDeferred() ? 0 : 1;
+            if (batch.waiter != null) {
+                gathering.left();
+            }
             bytes += batch.roughBytes();
             group.add(batch);
         }
         return group;
     }
 
-    private void lead(List<Batch> group) {
-        List<Batch> ended = group;
+    private void lead() {
+        long start = System.nanoTime();
+        List<Batch> ended = List.of();
         try {
+            List<Batch> group = takeGroup();
+            ended = group;
             write(group);
             ended = settle(group);
             // Still as the leader, which keeps completions in order.
             runCompletions(ended);
         } finally {
-            // The next write starts before this one's waiters are woken, so that the two overlap.
-            stepDown(ended);
+            stepDown(ended, System.nanoTime() - start);
             wakeWaiters(ended);
         }
     }
@@ -210,6 +222,9 @@ final class CommitQueue {
         synchronized (this) {
             for (int i = group.size() - 1; i >= 0; i--) {
                 waiting.addFirst(group.get(i));
+                if (group.get(i).waiter != null) {
+                    gathering.arrived();
+                }
             }
             space.changeQueued(bytes);
             retrying = true;
@@ -229,6 +244,9 @@ final class CommitQueue {
                 waiting.add(batch);
             } else {
                 batch.failure = failure;
+                if (batch.waiter != null) {
+                    gathering.left();
+                }
                 space.changeQueued(-batch.messageBytes);
                 taken.add(batch);
             }
@@ -237,14 +255,17 @@ final class CommitQueue {
         return taken;
     }
 
-    private void stepDown(List<Batch> ended) {
+    private void stepDown(List<Batch> ended, long writeNanos) {
         Thread next = null;
         synchronized (this) {
+            int released = 0;
             for (Batch batch : ended) {
                 if (batch.waiter != null) {
                     batch.done = true;
+                    released++;
                 }
             }
+            gathering.begin(released, writeNanos);
             leading = false;
             retrying &= !waiting.isEmpty();
             for (Iterator<Batch> all = waiting.iterator(); urgent > 0 && next == null && all.hasNext(); ) {
