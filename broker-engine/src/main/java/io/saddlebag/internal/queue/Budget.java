@@ -1,11 +1,21 @@
 package io.saddlebag.internal.queue;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes in use against a limit. It only counts; flow control decides. Thread-safe. */
+/**
+ * Bytes in use against a limit. It only counts; flow control decides. Thread-safe.
+ *
+ * <p>Producers charge and consumers release, each on a cache line of their own. A producer judges by the releases that it
+ * last saw, and looks at the consumers' line only when that would refuse it, so the answers are exact.
+ */
 public final class Budget {
-    private final AtomicLong used = new AtomicLong();
+    private static final int LONGS_PER_LINE = 8;
+    private static final int CHARGED = LONGS_PER_LINE - 2;
+    private static final int RELEASES_SEEN = CHARGED + 1;
+    private static final int RELEASED = RELEASES_SEEN + LONGS_PER_LINE;
+
+    private final AtomicLongArray totals = new AtomicLongArray(RELEASED + LONGS_PER_LINE);
     private final long limit;
     private final @Nullable Budget parent;
     private final Runnable onRelease;
@@ -26,19 +36,17 @@ public final class Budget {
     }
 
     public void charge(long bytes) {
-        used.addAndGet(bytes);
-        if (parent != null) {
-            parent.charge(bytes);
-        }
+        add(CHARGED, bytes);
     }
 
     public void release(long bytes) {
-        charge(-bytes);
+        add(RELEASED, bytes);
         onRelease.run();
     }
 
     public long used() {
-        return used.get();
+        long released = totals.get(RELEASED);
+        return totals.get(CHARGED) - released;
     }
 
     public long limit() {
@@ -46,11 +54,28 @@ public final class Budget {
     }
 
     public boolean isFull() {
-        return used() >= limit;
+        return !usesAtMost(limit - 1);
     }
 
     /** Whether this many more bytes stay within a percentage of this limit and of its parent's. */
     public boolean fits(long bytes, int percent) {
-        return used() + bytes <= limit * (percent / 100.0) && (parent == null || parent.fits(bytes, percent));
+        return usesAtMost((long) (limit * (percent / 100.0)) - bytes)
+                && (parent == null || parent.fits(bytes, percent));
+    }
+
+    private boolean usesAtMost(long bytes) {
+        if (totals.get(CHARGED) - totals.get(RELEASES_SEEN) <= bytes) {
+            return true;
+        }
+        long released = totals.get(RELEASED);
+        totals.setRelease(RELEASES_SEEN, released);
+        return totals.get(CHARGED) - released <= bytes;
+    }
+
+    private void add(int total, long bytes) {
+        totals.addAndGet(total, bytes);
+        if (parent != null) {
+            parent.add(total, bytes);
+        }
     }
 }
