@@ -3,6 +3,7 @@ package io.saddlebag.internal.queue;
 import static java.util.Objects.requireNonNull;
 
 import io.saddlebag.internal.message.Envelope;
+import io.saddlebag.internal.selector.Fingerprint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,6 +119,7 @@ final class Dispatcher {
         }
         boolean outranked = taker.priority < topPriority;
         boolean choosy = taker.selector != null || outranked;
+        int requiredBits = taker.selector == null ? 0 : taker.selector.requiredBits();
         int looked = 0;
         for (int lane = Backlog.TOP_LANE; lane >= 0; lane--) {
             EntryList list = backlog.list(lane);
@@ -135,15 +137,19 @@ final class Dispatcher {
                 if (looked++ == effort) {
                     return new Find(Verdict.UNFINISHED, cursor);
                 }
-                Envelope message = messageAt(cursor, reading);
-                if (message == null) {
-                    return new Find(Verdict.READ, cursor);
-                }
-                if (taker.selects(message, Entry.deliveries(facts))) {
-                    if (!belongsToAnother(taker, message, facts)) {
-                        return new Find(Verdict.TAKE, cursor);
+                if (!Fingerprint.rulesOut(cursor.fingerprint(), requiredBits)) {
+                    Envelope message = messageAt(cursor, reading);
+                    if (message == null) {
+                        return new Find(Verdict.READ, cursor);
                     }
-                    taker.yielded = true;
+                    if (taker.selects(message, Entry.deliveries(facts))) {
+                        if (!belongsToAnother(taker, message, facts)) {
+                            return new Find(Verdict.TAKE, cursor);
+                        }
+                        taker.yielded = true;
+                    } else if (requiredBits != 0 && cursor.fingerprint() == Fingerprint.UNKNOWN) {
+                        cursor.setFingerprint(Fingerprint.of(message));
+                    }
                 }
                 taker.pass(lane, cursor.key());
                 furthestPassed = Math.max(furthestPassed, cursor.key());

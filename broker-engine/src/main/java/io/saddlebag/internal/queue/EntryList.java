@@ -290,6 +290,14 @@ public final class EntryList {
             return page().parcel(slot);
         }
 
+        int fingerprint() {
+            return page().fingerprint(slot);
+        }
+
+        void setFingerprint(int fingerprint) {
+            page().setFingerprint(slot, fingerprint);
+        }
+
         public Entry entry() {
             return page().entry(slot);
         }

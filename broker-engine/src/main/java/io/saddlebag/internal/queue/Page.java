@@ -1,5 +1,6 @@
 package io.saddlebag.internal.queue;
 
+import io.saddlebag.internal.selector.Fingerprint;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class Page {
     private long @Nullable [] expirations;
     private long @Nullable [] dues;
     private @Nullable Parcel @Nullable [] parcels;
+    private int @Nullable [] fingerprints;
 
     Page(long serial, int capacity) {
         this.serial = serial;
@@ -58,6 +60,17 @@ final class Page {
     @Nullable
     Parcel parcel(int slot) {
         return parcels == null ? null : parcels[slot];
+    }
+
+    int fingerprint(int slot) {
+        return fingerprints == null ? Fingerprint.UNKNOWN : fingerprints[slot];
+    }
+
+    void setFingerprint(int slot, int fingerprint) {
+        if (fingerprints == null) {
+            fingerprints = new int[capacity()];
+        }
+        fingerprints[slot] = fingerprint;
     }
 
     Entry entry(int slot) {
@@ -118,6 +131,7 @@ final class Page {
         expirations = expirations == null ? null : Arrays.copyOfRange(expirations, head, head + capacity);
         dues = dues == null ? null : Arrays.copyOfRange(dues, head, head + capacity);
         parcels = parcels == null ? null : Arrays.copyOfRange(parcels, head, head + capacity);
+        fingerprints = fingerprints == null ? null : Arrays.copyOfRange(fingerprints, head, head + capacity);
         tail -= head;
         head = 0;
     }
@@ -142,6 +156,9 @@ final class Page {
         }
         if (parcels != null) {
             parcels[slot] = entry.parcel();
+        }
+        if (fingerprints != null) {
+            fingerprints[slot] = Fingerprint.UNKNOWN;
         }
     }
 
@@ -174,6 +191,9 @@ final class Page {
         }
         if (parcels != null) {
             System.arraycopy(parcels, from, parcels, to, count);
+        }
+        if (fingerprints != null) {
+            System.arraycopy(fingerprints, from, fingerprints, to, count);
         }
     }
 }

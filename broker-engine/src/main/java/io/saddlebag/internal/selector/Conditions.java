@@ -39,6 +39,15 @@ final class Conditions {
             }
             return unknown ? null : !decisive;
         }
+
+        @Override
+        public int requiredBits() {
+            int bits = decisive ? -1 : 0;
+            for (Expression term : terms) {
+                bits = decisive ? bits & term.requiredBits() : bits | term.requiredBits();
+            }
+            return bits;
+        }
     }
 
     record Not(Expression operand) implements Condition {
@@ -53,6 +62,15 @@ final class Conditions {
         public @Nullable Object evaluate(Envelope message, int deliveryCount) {
             return relation.test(left.evaluate(message, deliveryCount), right.evaluate(message, deliveryCount));
         }
+
+        @Override
+        public int requiredBits() {
+            return relation == Relation.EQUAL
+                            && left.equals(Operands.CORRELATION_ID)
+                            && right instanceof Operands.Literal literal
+                    ? Fingerprint.requiredBy(Fingerprint.CORRELATION_ID, literal.value())
+                    : 0;
+        }
     }
 
     /** The usual comparison, without the two virtual calls of the general one. */
@@ -60,6 +78,11 @@ final class Conditions {
         @Override
         public @Nullable Object evaluate(Envelope message, int deliveryCount) {
             return relation.test(message.properties().get(name), literal);
+        }
+
+        @Override
+        public int requiredBits() {
+            return relation == Relation.EQUAL ? Fingerprint.requiredBy(name, literal) : 0;
         }
     }
 

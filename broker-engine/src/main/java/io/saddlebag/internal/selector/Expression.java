@@ -11,6 +11,11 @@ interface Expression {
 
     ValueType type();
 
+    /** The bits that the {@link Fingerprint} of a message has if this is true of it. */
+    default int requiredBits() {
+        return 0;
+    }
+
     /** What is known of a value before any message is seen. */
     enum ValueType {
         CONDITION("a condition"),

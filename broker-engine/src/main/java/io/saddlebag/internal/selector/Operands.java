@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The leaves of a selector: literals, header fields and properties. */
 final class Operands {
+    static final Expression CORRELATION_ID = new Header(ValueType.STRING, (message, count) -> message.correlationId());
+
     private Operands() {}
 
     static Expression named(String name) {
@@ -18,7 +20,7 @@ final class Operands {
             case "JMSMessageID" ->
                 new Header(ValueType.STRING, (message, count) -> message.id().toString());
             case "JMSTimestamp" -> new Header(ValueType.NUMBER, (message, count) -> message.timestamp());
-            case "JMSCorrelationID" -> new Header(ValueType.STRING, (message, count) -> message.correlationId());
+            case "JMSCorrelationID" -> CORRELATION_ID;
             case "JMSType" -> new Header(ValueType.STRING, (message, count) -> message.type());
             case "JMSXDeliveryCount" -> new Header(ValueType.NUMBER, (message, count) -> count);
             // The specification leaves these out, but selectors written for ActiveMQ use them.

@@ -13,4 +13,7 @@ public interface Selector {
      * @param deliveryCount what {@code JMSXDeliveryCount} would be on delivery: 1 the first time
      */
     boolean matches(Envelope message, int deliveryCount);
+
+    /** The bits that the {@link Fingerprint} of every matching message has. Zero if there is no telling. */
+    int requiredBits();
 }

@@ -21,10 +21,11 @@ public final class Selectors {
                     BrokerException.Reason.INVALID_SELECTOR,
                     "The selector has " + text.length() + " characters; the limit is " + MAX_LENGTH);
         }
-        return new Compiled(text, text.isBlank() ? new Operands.Literal(true) : new Parser(text).selector());
+        Expression condition = text.isBlank() ? new Operands.Literal(true) : new Parser(text).selector();
+        return new Compiled(text, condition, condition.requiredBits());
     }
 
-    private record Compiled(String text, Expression condition) implements Selector {
+    private record Compiled(String text, Expression condition, int requiredBits) implements Selector {
         @Override
         public boolean matches(Envelope message, int deliveryCount) {
             return condition.evaluate(message, deliveryCount) instanceof Boolean truth && truth;
