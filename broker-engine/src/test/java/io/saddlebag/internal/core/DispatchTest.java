@@ -52,6 +52,28 @@ class DispatchTest {
     }
 
     @Test
+    void selectorsInTurnEachGetTheirOwnWhateverEarlierOnesPassedOver() {
+        rig.policy(Q, policy -> policy.memoryLimit(50_000));
+        Random random = new Random(11);
+        List<List<String>> waiting = IntStream.range(0, 12)
+                .<List<String>>mapToObj(key -> new ArrayList<>())
+                .toList();
+        for (int round = 0; round < 60; round++) {
+            for (int i = 0; i < 100; i++) {
+                int key = random.nextInt(waiting.size());
+                String text = round + "." + i;
+                rig.send(rig.message(Q, text, Map.of("k", key)).persistent(false));
+                waiting.get(key).add(text);
+            }
+            int key = random.nextInt(waiting.size());
+            try (Tap tap = rig.tap(ReceiverOptions.from(Q).selector("k = " + key))) {
+                assertThat(tap.drain()).isEqualTo(waiting.get(key));
+            }
+            waiting.get(key).clear();
+        }
+    }
+
+    @Test
     void ignoresPriorityWhenToldTo() {
         rig.policy(Q, policy -> policy.prioritizedMessages(false));
         rig.send(rig.message(Q, "low").priority(1));
