@@ -44,9 +44,15 @@ public final class Budget {
         onRelease.run();
     }
 
+    /** Reads until no release has come in between, so that both totals are of one moment. */
     public long used() {
-        long released = totals.get(RELEASED);
-        return totals.get(CHARGED) - released;
+        while (true) {
+            long released = totals.get(RELEASED);
+            long charged = totals.get(CHARGED);
+            if (totals.get(RELEASED) == released) {
+                return charged - released;
+            }
+        }
     }
 
     public long limit() {
@@ -64,12 +70,13 @@ public final class Budget {
     }
 
     private boolean usesAtMost(long bytes) {
-        if (totals.get(CHARGED) - totals.get(RELEASES_SEEN) <= bytes) {
+        // Read before the charges, so that the difference can only be too high.
+        long releasesSeen = totals.get(RELEASES_SEEN);
+        if (totals.get(CHARGED) - releasesSeen <= bytes) {
             return true;
         }
-        long released = totals.get(RELEASED);
-        totals.setRelease(RELEASES_SEEN, released);
-        return totals.get(CHARGED) - released <= bytes;
+        totals.setRelease(RELEASES_SEEN, totals.get(RELEASED));
+        return used() <= bytes;
     }
 
     private void add(int total, long bytes) {
