@@ -6,6 +6,7 @@ import io.saddlebag.admin.DeadLetter;
 import io.saddlebag.internal.jms.BrokerMessage;
 import io.saddlebag.internal.jms.BrokerSession;
 import jakarta.jms.Connection;
+import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -38,7 +39,7 @@ class AcknowledgementTest extends ProviderFixture {
         client.close();
 
         assertThat(drain(queue)).containsExactly("c");
-        assertAllThrow(jakarta.jms.IllegalStateException.class, first::acknowledge);
+        assertAllThrow(IllegalStateException.class, first::acknowledge);
     }
 
     @Test
@@ -183,8 +184,7 @@ class AcknowledgementTest extends ProviderFixture {
         Session transacted = connection.createSession(true, 99);
 
         assertThat(transacted.getAcknowledgeMode()).isEqualTo(Session.SESSION_TRANSACTED);
-        assertAllThrow(
-                jakarta.jms.IllegalStateException.class, session::commit, session::rollback, transacted::recover);
+        assertAllThrow(IllegalStateException.class, session::commit, session::rollback, transacted::recover);
         assertAllThrow(
                 JMSException.class, () -> connection.createSession(99), () -> connection.createSession(false, -1));
     }

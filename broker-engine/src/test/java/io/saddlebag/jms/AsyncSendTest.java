@@ -6,6 +6,7 @@ import io.saddlebag.config.Address;
 import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.config.PolicyEntry;
 import jakarta.jms.CompletionListener;
+import jakarta.jms.IllegalStateException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
@@ -55,7 +56,7 @@ class AsyncSendTest extends ProviderFixture {
         CountDownLatch proceed = new CountDownLatch(1);
         producer.send(transacted.createTextMessage("a"), onCompletion(message -> {
             assertAllThrow(
-                    jakarta.jms.IllegalStateException.class,
+                    IllegalStateException.class,
                     transacted::commit,
                     transacted::rollback,
                     transacted::close,

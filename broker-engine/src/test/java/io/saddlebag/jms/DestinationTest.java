@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.Destination;
+import jakarta.jms.IllegalStateException;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidSelectorException;
@@ -138,7 +139,7 @@ class DestinationTest extends ProviderFixture {
 
     @Test
     void aDurableSubscriptionKeepsMessagesUntilItIsChangedOrRemoved() throws Exception {
-        assertAllThrow(jakarta.jms.IllegalStateException.class, () -> session.createDurableConsumer(topic, "audit"));
+        assertAllThrow(IllegalStateException.class, () -> session.createDurableConsumer(topic, "audit"));
         factory.setClientID("billing");
         Session named = connect().createSession();
         named.createDurableConsumer(topic, "audit").close();
@@ -182,7 +183,7 @@ class DestinationTest extends ProviderFixture {
         TopicSession topics = factory.createTopicConnection().createTopicSession(false, Session.AUTO_ACKNOWLEDGE);
 
         assertAllThrow(
-                jakarta.jms.IllegalStateException.class,
+                IllegalStateException.class,
                 queues::createTemporaryTopic,
                 () -> queues.createTopic("a"),
                 () -> queues.createSharedConsumer(topic, "a"),

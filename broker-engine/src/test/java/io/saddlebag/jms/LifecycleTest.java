@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import jakarta.jms.Connection;
+import jakarta.jms.IllegalStateException;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSContext;
@@ -119,7 +120,7 @@ class LifecycleTest extends ProviderFixture {
         Session own = connection.createSession();
         MessageConsumer consumer = own.createConsumer(queue);
         consumer.setMessageListener(listener(message -> {
-            assertAllThrow(jakarta.jms.IllegalStateException.class, own::close, connection::stop, connection::close);
+            assertAllThrow(IllegalStateException.class, own::close, connection::stop, connection::close);
             consumer.close();
             events.add(text(message));
             proceed.await();
@@ -192,7 +193,7 @@ class LifecycleTest extends ProviderFixture {
         consumer.setMessageListener(message -> events.add(text(message)));
         send(queue, "a");
         assertThat(take(events)).isEqualTo("a");
-        assertAllThrow(jakarta.jms.IllegalStateException.class, consumer::receiveNoWait);
+        assertAllThrow(IllegalStateException.class, consumer::receiveNoWait);
 
         connection.stop();
         consumer.setMessageListener(null);
@@ -304,8 +305,7 @@ class LifecycleTest extends ProviderFixture {
                     assertThat(catchThrowable(() -> method.invoke(entry.getValue(), blanks)))
                             .as(method.toString())
                             .cause()
-                            .isInstanceOfAny(
-                                    jakarta.jms.IllegalStateException.class, IllegalStateRuntimeException.class);
+                            .isInstanceOfAny(IllegalStateException.class, IllegalStateRuntimeException.class);
                 }
             }
         }
@@ -319,9 +319,7 @@ class LifecycleTest extends ProviderFixture {
         first.setClientID("billing");
 
         assertAllThrow(
-                jakarta.jms.IllegalStateException.class,
-                () -> first.setClientID("other"),
-                () -> connection.setClientID("late"));
+                IllegalStateException.class, () -> first.setClientID("other"), () -> connection.setClientID("late"));
         assertAllThrow(
                 InvalidClientIDException.class, () -> second.setClientID("billing"), () -> second.setClientID(""));
         first.close();

@@ -8,7 +8,7 @@ import io.saddlebag.admin.Usage;
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.core.Destination;
 import io.saddlebag.internal.core.Engine;
-import io.saddlebag.internal.core.Holds;
+import io.saddlebag.internal.core.HeldSends;
 import io.saddlebag.internal.core.Inbox;
 import io.saddlebag.internal.core.QueueDestination;
 import io.saddlebag.internal.core.Subscription;
@@ -55,7 +55,7 @@ final class Figures {
             long maxMessageSize)
             implements Counters {
 
-        static Counted of(Tally tally, long producers, Holds.Counts holds) {
+        static Counted of(Tally tally, long producers, HeldSends.Counts heldSends) {
             return new Counted(
                     tally.size,
                     tally.enqueued,
@@ -67,9 +67,9 @@ final class Figures {
                     tally.dropped,
                     tally.consumers,
                     producers,
-                    holds.waiting(),
-                    holds.total(),
-                    Duration.ofMillis(holds.totalMillis()),
+                    heldSends.waiting(),
+                    heldSends.total(),
+                    Duration.ofMillis(heldSends.totalMillis()),
                     Duration.ofMillis(tally.waits.min()),
                     Duration.ofNanos(Math.round(tally.waits.mean() * 1e6)),
                     Duration.ofMillis(tally.waits.max()),
@@ -138,7 +138,8 @@ final class Figures {
                 : Optional.of(Instant.ofEpochMilli(tally.headArrival));
         return new OfDestination(
                 destination.address(),
-                Counted.of(tally, destination.producers(), destination.holds().counts()),
+                Counted.of(
+                        tally, destination.producers(), destination.heldSends().counts()),
                 headArrival,
                 headAge(tally, engine),
                 Used.of(destination.memory()),
@@ -159,20 +160,20 @@ final class Figures {
                 terms.durable(),
                 terms.shared(),
                 terms.noLocal(),
-                Counted.of(tally, 0, Holds.Counts.NONE),
+                Counted.of(tally, 0, HeldSends.Counts.NONE),
                 headAge(tally, engine));
     }
 
     static BrokerFigures of(Run run) {
         Engine engine = run.engine();
         Tally totals = engine.destinations().pastTally();
-        Holds.Counts holds = Holds.Counts.NONE;
+        HeldSends.Counts heldSends = HeldSends.Counts.NONE;
         long producers = 0;
         int queues = 0;
         int topics = 0;
         for (Destination destination : engine.destinations().all()) {
             totals.add(destination.tally());
-            holds = holds.plus(destination.holds().counts());
+            heldSends = heldSends.plus(destination.heldSends().counts());
             producers += destination.producers();
             queues += destination.address().kind() == Address.Kind.QUEUE ? 1 : 0;
             topics += destination.address().kind() == Address.Kind.TOPIC ? 1 : 0;
@@ -184,7 +185,7 @@ final class Figures {
                 run.id(),
                 Instant.ofEpochMilli(now),
                 Duration.ofMillis(now - engine.startedAt()),
-                Counted.of(totals, producers, holds),
+                Counted.of(totals, producers, heldSends),
                 Used.of(engine.flow().memory()),
                 Used.of(engine.flow().index()),
                 Used.of(store),

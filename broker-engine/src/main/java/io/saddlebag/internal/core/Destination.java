@@ -18,7 +18,7 @@ public abstract sealed class Destination permits QueueDestination, Topic {
     private final Address address;
     private final DestinationPolicy policy;
     private final Budget memory;
-    private final Holds holds = new Holds();
+    private final HeldSends heldSends = new HeldSends();
     private final AtomicInteger producers = new AtomicInteger();
     /** The connection that made a temporary destination. */
     private final @Nullable String owner;
@@ -65,8 +65,8 @@ public abstract sealed class Destination permits QueueDestination, Topic {
         return memory;
     }
 
-    public final Holds holds() {
-        return holds;
+    public final HeldSends heldSends() {
+        return heldSends;
     }
 
     public final @Nullable String owner() {
@@ -95,7 +95,7 @@ public abstract sealed class Destination permits QueueDestination, Topic {
         synchronized (this) {
             own.reset();
         }
-        holds.reset();
+        heldSends.reset();
         inboxes().forEach(inbox -> inbox.queue().resetCounters());
     }
 

@@ -7,7 +7,9 @@ import io.saddlebag.internal.queue.Budget;
 import io.saddlebag.internal.store.Store;
 import io.saddlebag.internal.time.Timer;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -27,7 +29,7 @@ public final class FlowControl {
     private final Budget index;
     private final Budget uncommitted;
 
-    private final java.util.Queue<Hold> held = new java.util.concurrent.ConcurrentLinkedQueue<>();
+    private final Queue<Hold> held = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean reviewPlanned = new AtomicBoolean();
     private volatile boolean closed;
 
@@ -138,11 +140,11 @@ public final class FlowControl {
                         Timer.plus(since, patience),
                         () -> hold.room()
                                 .completeExceptionally(noSpace(refusal, ", and still was after " + patience + " ms")));
-        destination.holds().began();
+        destination.heldSends().began();
         held.add(hold);
         var unused = hold.room().whenComplete((done, failure) -> {
             held.remove(hold);
-            destination.holds().ended(timer.now() - since);
+            destination.heldSends().ended(timer.now() - since);
             if (timeout != null) {
                 timeout.cancel();
             }

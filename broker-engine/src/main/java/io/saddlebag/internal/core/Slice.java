@@ -1,5 +1,6 @@
 package io.saddlebag.internal.core;
 
+import io.saddlebag.admin.Page;
 import io.saddlebag.admin.QueueAdmin;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A page of a long list, and the cursors that lead from one to the next. */
-public record Slice<T>(List<T> items, Optional<String> next) implements io.saddlebag.admin.Page<T> {
+public record Slice<T>(List<T> items, Optional<String> next) implements Page<T> {
     /** A page ends early once its messages take this much memory. */
     public static final long MAX_BYTES = 8 << 20;
 

@@ -14,8 +14,8 @@ public final class BrokerLease implements AutoCloseable {
     /** One lock for each name in use, so that a slow start or stop holds up no other broker. */
     private static final Map<String, Tenancy> TENANCIES = new ConcurrentHashMap<>();
 
-    private final @Nullable VmUrl url;
-    private final @Nullable Tenancy tenancy;
+    private final VmUrl url;
+    private final Tenancy tenancy;
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile BrokerHost host;
 
@@ -57,15 +57,10 @@ public final class BrokerLease implements AutoCloseable {
         }
     }
 
-    private BrokerLease(BrokerHost host, @Nullable VmUrl url, @Nullable Tenancy tenancy) {
+    private BrokerLease(BrokerHost host, VmUrl url, Tenancy tenancy) {
         this.host = host;
         this.url = url;
         this.tenancy = tenancy;
-    }
-
-    /** A lease on a broker that somebody else starts and stops. */
-    public static BrokerLease of(BrokerHost host) {
-        return new BrokerLease(host, null, null);
     }
 
     /** Joins the broker that the URL names, or creates and starts it. */
@@ -101,7 +96,7 @@ public final class BrokerLease implements AutoCloseable {
 
     /** The broker. If it has stopped and another has started under its name, a URL now means that one. */
     public BrokerHost host() {
-        if (url != null && host.state() == BrokerState.STOPPED) {
+        if (host.state() == BrokerState.STOPPED) {
             BrokerHost successor = BrokerNames.find(url.name());
             if (successor != null) {
                 url.checkCompatible(successor.settings());
@@ -113,7 +108,7 @@ public final class BrokerLease implements AutoCloseable {
 
     @Override
     public void close() {
-        if (url == null || tenancy == null || !closed.compareAndSet(false, true)) {
+        if (!closed.compareAndSet(false, true)) {
             return;
         }
         try {

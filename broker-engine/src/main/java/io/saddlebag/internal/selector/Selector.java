@@ -4,9 +4,6 @@ import io.saddlebag.internal.message.Envelope;
 
 /** A compiled selector. Immutable and thread-safe; it never throws, and may be tested under a queue's lock. */
 public interface Selector {
-    /** The text that it was compiled from. */
-    String text();
-
     /**
      * Whether the condition is true, and not false or unknown.
      *

@@ -29,7 +29,6 @@ public final class VmUrl {
     private final boolean create;
     private final Duration waitForStart;
     private final @Nullable RedeliveryPolicy redeliveryPolicy;
-    private final boolean nonBlockingRedelivery;
     private final boolean trustAllPackages;
     private final @Nullable String trustedPackages;
     private final @Nullable String clientId;
@@ -46,7 +45,7 @@ public final class VmUrl {
         create = options.bool("create", true);
         String wait = options.text("waitForStart");
         waitForStart = wait == null || wait.equals("-1") ? Duration.ZERO : Values.time("waitForStart", wait);
-        nonBlockingRedelivery = options.bool("jms.nonBlockingRedelivery", false);
+        boolean nonBlockingRedelivery = options.bool("jms.nonBlockingRedelivery", false);
         trustAllPackages = options.bool("jms.trustAllPackages", false);
         trustedPackages = options.text("jms.trustedPackages");
         clientId = options.text("jms.clientID");
@@ -123,13 +122,9 @@ public final class VmUrl {
         }
     }
 
-    /** The connection's policy, which is non-blocking if {@link #nonBlockingRedelivery()}. */
+    /** The connection's policy, which is non-blocking if the URL sets {@code jms.nonBlockingRedelivery}. */
     public Optional<RedeliveryPolicy> redeliveryPolicy() {
         return Optional.ofNullable(redeliveryPolicy);
-    }
-
-    public boolean nonBlockingRedelivery() {
-        return nonBlockingRedelivery;
     }
 
     public Optional<List<String>> trustedPackages() {

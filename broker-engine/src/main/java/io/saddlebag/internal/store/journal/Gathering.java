@@ -2,8 +2,8 @@ package io.saddlebag.internal.store.journal;
 
 /**
  * Lets the committers that a write has just released catch the next one. Without it busy committers settle into two
- * groups that take turns, and each sync carries half of them. A lone committer never waits, and nobody waits longer than
- * the last write took.
+ * groups that take turns, and each sync carries half of them. A lone committer never waits, and the leader gives up
+ * once as much time has passed as the last write took.
  *
  * <p>The {@link CommitQueue}'s lock guards all but {@link #await}, which only its leader calls.
  */

@@ -1,7 +1,7 @@
 package io.saddlebag.internal.core;
 
 /** Counts the sends that flow control has held for one destination. Thread-safe. */
-public final class Holds {
+public final class HeldSends {
     private long waiting;
     private long total;
     private long totalMillis;
