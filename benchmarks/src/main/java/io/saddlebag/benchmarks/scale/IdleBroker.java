@@ -14,34 +14,33 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.Set;
-import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 
 /** What a persistent broker uses at rest, with a listener, a job and an expiry all waiting. */
 final class IdleBroker {
     private static final Duration SETTLING = Duration.ofSeconds(3);
+    private static final String OWN_THREADS = "saddlebag-";
 
     private IdleBroker() {}
 
-    static void measure(Duration time) throws JMSException, InterruptedException {
+    static void measure(Duration time) throws Exception {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        Set<Long> before = LongStream.of(threads.getAllThreadIds()).boxed().collect(Collectors.toSet());
+        Set<Thread> others = Thread.getAllStackTraces().keySet();
         use(Broker.builder().dataDirectory(Child.directory()).start());
         Thread.sleep(SETTLING.toMillis());
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            Child.check(
+                    others.contains(thread) || thread.getName().startsWith(OWN_THREADS),
+                    "the CPU time of " + thread.getName() + " would not be counted");
+        }
 
-        long[] own = LongStream.of(threads.getAllThreadIds())
-                .filter(id -> !before.contains(id))
-                .toArray();
-        LongSupplier ownNanos =
-                () -> LongStream.of(own).map(threads::getThreadCpuTime).sum();
-        long ownAtStart = ownNanos.getAsLong();
-        long processAtStart = Vitals.cpuNanos();
-        threads.resetPeakThreadCount();
-        Thread.sleep(time.toMillis());
-        Child.report("process-cpu-percent", 100.0 * (Vitals.cpuNanos() - processAtStart) / time.toNanos());
-        Child.report("own-cpu-percent", 100.0 * (ownNanos.getAsLong() - ownAtStart) / time.toNanos());
-        Child.report("threads", threads.getPeakThreadCount() - before.size());
+        long ownNanos = ThreadCpu.nanosDuring(OWN_THREADS, () -> {
+            long processAtStart = Vitals.cpuNanos();
+            threads.resetPeakThreadCount();
+            Thread.sleep(time.toMillis());
+            Child.report("process-cpu-percent", 100.0 * (Vitals.cpuNanos() - processAtStart) / time.toNanos());
+        });
+        Child.report("own-cpu-percent", 100.0 * ownNanos / time.toNanos());
+        Child.report("threads", threads.getPeakThreadCount() - others.size());
     }
 
     private static void use(Broker broker) throws JMSException, InterruptedException {
