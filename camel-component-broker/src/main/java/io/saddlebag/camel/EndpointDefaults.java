@@ -16,7 +16,10 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
+     *
+     * @hidden
      */
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know this standard tag.
     @Override
     public EndpointOptions getConfiguration() {
         return configuration;
@@ -24,11 +27,15 @@ abstract class EndpointDefaults extends LinkedComponent {
 
     /**
      * Not part of the public API: Camel's generated configurer needs it.
+     *
+     * @hidden
      */
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know this standard tag.
     public void setConfiguration(EndpointOptions configuration) {
         this.configuration = configuration;
     }
 
+    /** The JMS provider to use, in place of the broker or the broker URL. */
     public void setConnectionFactory(@Nullable ConnectionFactory connectionFactory) {
         configuration.setConnectionFactory(connectionFactory);
     }
@@ -50,18 +57,22 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setClientId(clientId);
     }
 
+    /** Whether a route fails to start, instead of waiting, while the broker is out of reach. */
     public void setTestConnectionOnStartup(boolean testConnectionOnStartup) {
         configuration.setTestConnectionOnStartup(testConnectionOnStartup);
     }
 
+    /** Milliseconds between a consumer's attempts to reconnect. */
     public void setRecoveryInterval(long recoveryInterval) {
         configuration.setRecoveryInterval(recoveryInterval);
     }
 
+    /** Whether a consumer commits the receive and the exchange's sends together. */
     public void setTransacted(boolean transacted) {
         configuration.setTransacted(transacted);
     }
 
+    /** A Spring {@code PlatformTransactionManager}, whose transaction surrounds each exchange and commits first. */
     public void setTransactionManager(@Nullable Object transactionManager) {
         configuration.setTransactionManager(transactionManager);
     }
@@ -70,14 +81,17 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setTransactionName(transactionName);
     }
 
+    /** In seconds; -1 for the transaction manager's default. */
     public void setTransactionTimeout(int transactionTimeout) {
         configuration.setTransactionTimeout(transactionTimeout);
     }
 
+    /** {@code Bytes}, {@code Map}, {@code Object}, {@code Stream} or {@code Text}, whatever the class of the body. */
     public void setJmsMessageType(@Nullable String jmsMessageType) {
         configuration.setJmsMessageType(jmsMessageType);
     }
 
+    /** Whether a received body is unpacked. If not, the body is the JMS message itself. */
     public void setMapJmsMessage(boolean mapJmsMessage) {
         configuration.setMapJmsMessage(mapJmsMessage);
     }
@@ -86,14 +100,17 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setAllowNullBody(allowNullBody);
     }
 
+    /** Whether bodies may be sent and received as serialized Java objects. */
     public void setObjectMessageEnabled(boolean objectMessageEnabled) {
         configuration.setObjectMessageEnabled(objectMessageEnabled);
     }
 
+    /** A Spring {@code MessageConverter} that maps bodies in both directions. */
     public void setMessageConverter(@Nullable Object messageConverter) {
         configuration.setMessageConverter(messageConverter);
     }
 
+    /** {@code default} encodes dots and hyphens in header names; {@code passthrough} leaves them. */
     public void setJmsKeyFormatStrategy(String jmsKeyFormatStrategy) {
         configuration.setJmsKeyFormatStrategy(jmsKeyFormatStrategy);
     }
@@ -114,10 +131,12 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setConcurrentConsumers(concurrentConsumers);
     }
 
+    /** If higher than the number of concurrent consumers, this many consumers run from the start. */
     public void setMaxConcurrentConsumers(int maxConcurrentConsumers) {
         configuration.setMaxConcurrentConsumers(maxConcurrentConsumers);
     }
 
+    /** Whether a consumer that is not transacted takes more messages while some wait in asynchronous steps. */
     public void setAsyncConsumer(boolean asyncConsumer) {
         configuration.setAsyncConsumer(asyncConsumer);
     }
@@ -142,22 +161,27 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setSubscriptionShared(subscriptionShared);
     }
 
+    /** Whether a subscriber skips messages sent on its own connection. */
     public void setPubSubNoLocal(boolean pubSubNoLocal) {
         configuration.setPubSubNoLocal(pubSubNoLocal);
     }
 
+    /** The name of a mode in {@link jakarta.jms.Session}, such as {@code CLIENT_ACKNOWLEDGE}. */
     public void setAcknowledgementModeName(String acknowledgementModeName) {
         configuration.setAcknowledgementModeName(acknowledgementModeName);
     }
 
+    /** If false, a consumer takes nothing until its route is started a second time or resumed. */
     public void setAutoStartup(boolean autoStartup) {
         configuration.setAutoStartup(autoStartup);
     }
 
+    /** Whether a route starts without waiting for its consumers to subscribe. */
     public void setAsyncStartListener(boolean asyncStartListener) {
         configuration.setAsyncStartListener(asyncStartListener);
     }
 
+    /** The longest single wait for a message from another provider, in milliseconds. */
     public void setReceiveTimeout(long receiveTimeout) {
         configuration.setReceiveTimeout(receiveTimeout);
     }
@@ -170,30 +194,37 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setErrorHandlerLogStackTrace(errorHandlerLogStackTrace);
     }
 
+    /** The most messages that browsing returns; 0 for all. */
     public void setBrowseLimit(int browseLimit) {
         configuration.setBrowseLimit(browseLimit);
     }
 
+    /** On a producer, the queue that replies come to. On a consumer, where replies go. */
     public void setReplyTo(@Nullable String replyTo) {
         configuration.setReplyTo(replyTo);
     }
 
+    /** {@code Temporary}, {@code Shared} or {@code Exclusive}. */
     public void setReplyToType(@Nullable String replyToType) {
         configuration.setReplyToType(replyToType);
     }
 
+    /** The {@code JMSReplyTo} to send, if it is not the queue that replies come to. */
     public void setReplyToOverride(@Nullable String replyToOverride) {
         configuration.setReplyToOverride(replyToOverride);
     }
 
+    /** Milliseconds to wait for a reply; 0 or less for no limit. */
     public void setRequestTimeout(long requestTimeout) {
         configuration.setRequestTimeout(requestTimeout);
     }
 
+    /** Whether the calling thread waits for the reply and continues the route. */
     public void setSynchronous(boolean synchronous) {
         configuration.setSynchronous(synchronous);
     }
 
+    /** Makes everything one-way: a consumer sends no reply, and a producer waits for none. */
     public void setDisableReplyTo(boolean disableReplyTo) {
         configuration.setDisableReplyTo(disableReplyTo);
     }
@@ -210,14 +241,17 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setReplyToSameDestinationAllowed(replyToSameDestinationAllowed);
     }
 
+    /** Whether a failed request is answered with its exception instead of being retried. */
     public void setTransferException(boolean transferException) {
         configuration.setTransferException(transferException);
     }
 
+    /** In milliseconds; 0 or -1 for ever. */
     public void setTimeToLive(long timeToLive) {
         configuration.setTimeToLive(timeToLive);
     }
 
+    /** From 0, the lowest, to 9. */
     public void setPriority(int priority) {
         configuration.setPriority(priority);
     }
@@ -226,18 +260,22 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setDeliveryPersistent(deliveryPersistent);
     }
 
+    /** 1 is non-persistent and 2 persistent. It beats {@code deliveryPersistent}. */
     public void setDeliveryMode(int deliveryMode) {
         configuration.setDeliveryMode(Integer.toString(deliveryMode));
     }
 
+    /** In milliseconds; 0 or -1 for none. */
     public void setDeliveryDelay(long deliveryDelay) {
         configuration.setDeliveryDelay(deliveryDelay);
     }
 
+    /** False cancels the time to live, the priority and the delivery mode. Setting one of those turns it on. */
     public void setExplicitQosEnabled(boolean explicitQosEnabled) {
         configuration.setExplicitQosEnabled(explicitQosEnabled);
     }
 
+    /** Whether a message's own priority, delivery mode, expiration and reply-to headers beat the options. */
     public void setPreserveMessageQos(boolean preserveMessageQos) {
         configuration.setPreserveMessageQos(preserveMessageQos);
     }
@@ -250,126 +288,157 @@ abstract class EndpointDefaults extends LinkedComponent {
         configuration.setIncludeSentJMSMessageID(includeSentJMSMessageID);
     }
 
+    /** Milliseconds before the first delivery. */
     public void setScheduledDelay(long scheduledDelay) {
         configuration.setScheduledDelay(Duration.ofMillis(scheduledDelay));
     }
 
+    /** Milliseconds between repeats. */
     public void setScheduledPeriod(long scheduledPeriod) {
         configuration.setScheduledPeriod(Duration.ofMillis(scheduledPeriod));
     }
 
+    /** How many more deliveries follow the first. */
     public void setScheduledRepeat(int scheduledRepeat) {
         configuration.setScheduledRepeat(scheduledRepeat);
     }
 
+    /** Five cron fields that say when to deliver. */
     public void setScheduledCron(@Nullable String scheduledCron) {
         configuration.setScheduledCron(scheduledCron);
     }
 
+    /** Names the schedule, so that sending the name again replaces it. */
     public void setScheduleName(@Nullable String scheduleName) {
         configuration.setScheduleName(scheduleName);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setAcceptMessagesWhileStopping(boolean acceptMessagesWhileStopping) {
         configuration.setAcceptMessagesWhileStopping(acceptMessagesWhileStopping);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setAllowReplyManagerQuickStop(boolean allowReplyManagerQuickStop) {
         configuration.setAllowReplyManagerQuickStop(allowReplyManagerQuickStop);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setAsyncStopListener(boolean asyncStopListener) {
         configuration.setAsyncStopListener(asyncStopListener);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setCacheLevel(int cacheLevel) {
         configuration.setCacheLevel(cacheLevel);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setCacheLevelName(@Nullable String cacheLevelName) {
         configuration.setCacheLevelName(cacheLevelName);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setConsumerType(@Nullable String consumerType) {
         configuration.setConsumerType(consumerType);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setDefaultTaskExecutorType(@Nullable String defaultTaskExecutorType) {
         configuration.setDefaultTaskExecutorType(defaultTaskExecutorType);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setEagerLoadingOfProperties(boolean eagerLoadingOfProperties) {
         configuration.setEagerLoadingOfProperties(eagerLoadingOfProperties);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setExposeListenerSession(boolean exposeListenerSession) {
         configuration.setExposeListenerSession(exposeListenerSession);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setIdleConsumerLimit(int idleConsumerLimit) {
         configuration.setIdleConsumerLimit(idleConsumerLimit);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setIdleReceivesPerTaskLimit(int idleReceivesPerTaskLimit) {
         configuration.setIdleReceivesPerTaskLimit(idleReceivesPerTaskLimit);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setIdleTaskExecutionLimit(int idleTaskExecutionLimit) {
         configuration.setIdleTaskExecutionLimit(idleTaskExecutionLimit);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setLazyCreateTransactionManager(boolean lazyCreateTransactionManager) {
         configuration.setLazyCreateTransactionManager(lazyCreateTransactionManager);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setMaxMessagesPerTask(int maxMessagesPerTask) {
         configuration.setMaxMessagesPerTask(maxMessagesPerTask);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setMessageIdEnabled(boolean messageIdEnabled) {
         configuration.setMessageIdEnabled(messageIdEnabled);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setMessageTimestampEnabled(boolean messageTimestampEnabled) {
         configuration.setMessageTimestampEnabled(messageTimestampEnabled);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setReplyToCacheLevelName(@Nullable String replyToCacheLevelName) {
         configuration.setReplyToCacheLevelName(replyToCacheLevelName);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setReplyToConcurrentConsumers(int replyToConcurrentConsumers) {
         configuration.setReplyToConcurrentConsumers(replyToConcurrentConsumers);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setReplyToConsumerType(@Nullable String replyToConsumerType) {
         configuration.setReplyToConsumerType(replyToConsumerType);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setReplyToMaxConcurrentConsumers(int replyToMaxConcurrentConsumers) {
         configuration.setReplyToMaxConcurrentConsumers(replyToMaxConcurrentConsumers);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setReplyToOnTimeoutMaxConcurrentConsumers(int replyToOnTimeoutMaxConcurrentConsumers) {
         configuration.setReplyToOnTimeoutMaxConcurrentConsumers(replyToOnTimeoutMaxConcurrentConsumers);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setRequestTimeoutCheckerInterval(long requestTimeoutCheckerInterval) {
         configuration.setRequestTimeoutCheckerInterval(requestTimeoutCheckerInterval);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setTaskExecutor(@Nullable Object taskExecutor) {
         configuration.setTaskExecutor(taskExecutor);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setTransactedInOut(boolean transactedInOut) {
         configuration.setTransactedInOut(transactedInOut);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setUsePooledConnection(boolean usePooledConnection) {
         configuration.setUsePooledConnection(usePooledConnection);
     }
 
+    /** Has no effect; accepted so that a camel-jms configuration carries over. */
     public void setUseSingleConnection(boolean useSingleConnection) {
         configuration.setUseSingleConnection(useSingleConnection);
     }

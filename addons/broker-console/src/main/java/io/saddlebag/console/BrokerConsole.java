@@ -69,6 +69,7 @@ public final class BrokerConsole implements AutoCloseable {
                         new BrokerConsole(broker, broker.settings().console().orElseThrow(), running));
     }
 
+    /** Shows this broker, instead of one that is found by name. */
     public synchronized void setBroker(Broker broker) {
         target = Target.of(broker.unwrap(BrokerHost.class));
     }

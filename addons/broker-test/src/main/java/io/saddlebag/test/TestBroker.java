@@ -72,6 +72,7 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
         routes.adopt(context, this);
     }
 
+    /** The broker itself, which starts now if it has not yet. */
     public Broker broker() {
         return sandbox().broker();
     }
@@ -148,7 +149,7 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
         sandbox().host().start();
     }
 
-    /** Sends a persistent text message to a queue, or to a topic if the name starts with {@code topic://}. */
+    /** Sends a persistent text message to a queue, or to a topic if the name starts with {@code topic://}. Returns its id. */
     @CanIgnoreReturnValue
     public String send(String destination, String body) {
         return admin().send(Address.parse(destination), NewMessage.text(body));
@@ -160,7 +161,7 @@ public final class TestBroker implements AfterEachCallback, AutoCloseable {
         return QueueAssert.ofQueue(admin(), Address.queue(name));
     }
 
-    /** The same for the dead letters of a queue or a {@code topic://}, wherever its strategy has put them. */
+    /** Like {@link #assertQueue}, for the dead letters of a queue or a {@code topic://}, wherever its strategy has put them. */
     public QueueAssert assertDeadLetters(String origin) {
         awaitIdle();
         return QueueAssert.ofDeadLetters(admin(), Address.parse(origin));

@@ -25,6 +25,7 @@ public final class TestBrokerInitializer implements ApplicationContextInitialize
         this(new TestBroker());
     }
 
+    /** With a broker that the test has set up. */
     public TestBrokerInitializer(TestBroker broker) {
         this.broker = broker;
     }
@@ -51,6 +52,7 @@ public final class TestBrokerInitializer implements ApplicationContextInitialize
                 } else if (bean instanceof BrokerComponent component) {
                     broker.routes().adopt(component, broker);
                 } else if (bean instanceof CamelContext camel) {
+                    // Makes a declared broker now, so that its settings are seen before the defaults are used.
                     beans.getBeansOfType(Broker.class);
                     broker.attach(camel);
                 }

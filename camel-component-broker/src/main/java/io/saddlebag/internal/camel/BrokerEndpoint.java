@@ -11,6 +11,7 @@ import io.saddlebag.internal.camel.options.Addresses;
 import io.saddlebag.internal.camel.options.EndpointOptions;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.Queue;
 import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import java.util.ArrayList;
@@ -182,7 +183,7 @@ public final class BrokerEndpoint extends DefaultEndpoint
         List<Exchange> exchanges = new ArrayList<>();
         try (Outlet outlet = link().line().open(Session.AUTO_ACKNOWLEDGE);
                 QueueBrowser browser = outlet.session()
-                        .createBrowser((jakarta.jms.Queue) outlet.destination(address), configuration.getSelector())) {
+                        .createBrowser((Queue) outlet.destination(address), configuration.getSelector())) {
             Enumeration<?> messages = browser.getEnumeration();
             while (exchanges.size() < limit && messages.hasMoreElements()) {
                 Exchange exchange = createExchange();

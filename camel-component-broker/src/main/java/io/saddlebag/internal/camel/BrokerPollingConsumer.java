@@ -9,6 +9,7 @@ import io.saddlebag.internal.camel.options.EndpointOptions;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
+import jakarta.jms.TransactionRolledBackException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -181,9 +182,7 @@ final class BrokerPollingConsumer extends PollingConsumerSupport implements Dyna
                 settle(failure, routeId);
             } else {
                 transaction.whenEnded(committed -> settle(
-                        committed
-                                ? null
-                                : new jakarta.jms.TransactionRolledBackException("The exchange was rolled back"),
+                        committed ? null : new TransactionRolledBackException("The exchange was rolled back"),
                         routeId));
             }
         }

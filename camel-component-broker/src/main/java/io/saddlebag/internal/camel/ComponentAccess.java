@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.camel.Component;
 
-/** What the route library and the test harness may ask of a {@code BrokerComponent}. */
+/** What the route library and tests may ask of a {@code BrokerComponent}. */
 public final class ComponentAccess {
     private ComponentAccess() {}
 

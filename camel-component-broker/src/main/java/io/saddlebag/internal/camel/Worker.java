@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * One thread and one session that take messages for a route, through suspensions and outages.
@@ -317,7 +318,7 @@ final class Worker {
             // An embedded broker that stands by or restarts has logged that itself.
             boolean expected =
                     link.isEmbedded() && link.host().isPresent() && cause instanceof JMSException e && link.isOutage(e);
-            LOG.atLevel(expected ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
+            LOG.atLevel(expected ? Level.INFO : Level.WARN)
                     .log(
                             "Route {} waits to consume from {} on {}: {}",
                             consumer.routeId(),

@@ -12,12 +12,12 @@ import org.springframework.util.xml.DomUtils;
 import org.w3c.dom.Element;
 
 /** Turns an element of either namespace into a bean definition. Its settings are read later, with placeholders resolved. */
-public final class ElementParser {
+final class ElementParser {
     private static final String SCHEME = "broker";
 
     private ElementParser() {}
 
-    public static BeanDefinition parse(Element element, ParserContext context) {
+    static BeanDefinition parse(Element element, ParserContext context) {
         if (element.getOwnerDocument().getDoctype() != null) {
             context.getReaderContext()
                     .error(

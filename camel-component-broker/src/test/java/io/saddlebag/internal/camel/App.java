@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ConsumerTemplate;
 import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
@@ -80,7 +81,7 @@ final class App implements AutoCloseable {
         return seen;
     }
 
-    org.apache.camel.Message receive(String uri) {
+    Message receive(String uri) {
         Exchange exchange = poller.receive(uri, PATIENCE.toMillis());
         assertThat(exchange).as("a message on %s", uri).isNotNull();
         return exchange.getMessage();

@@ -22,7 +22,7 @@ class ArchitectureTest {
                 .resideInAnyPackage("io.saddlebag.camel..", "io.saddlebag.internal.camel..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.saddlebag.spring..", "io.saddlebag.internal.spring..")
+                .resideInAPackage("io.saddlebag.internal.spring..")
                 .check(MODULE);
     }
 }

@@ -20,6 +20,7 @@ import org.apache.camel.CamelExecutionException;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.ExchangeTimedOutException;
+import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.junit.jupiter.api.AfterAll;
@@ -99,7 +100,7 @@ abstract class ComponentContract {
     @Test
     void sendsWithTheEndpointsQualityOfService() {
         template.sendBody(in + "?timeToLive=10m&priority=7&deliveryMode=1", "body");
-        org.apache.camel.Message message = app.receive(in);
+        Message message = app.receive(in);
         assertThat(message.getHeaders()).containsEntry("JMSPriority", 7).containsEntry("JMSDeliveryMode", 1);
         assertThat(message.getHeader("JMSExpiration", long.class) - message.getHeader("JMSTimestamp", long.class))
                 .isBetween(590_000L, 610_000L);

@@ -13,8 +13,10 @@ import io.saddlebag.config.BrokerSettings;
 import io.saddlebag.config.PolicyEntry;
 import io.saddlebag.config.RedeliveryPolicy;
 import io.saddlebag.internal.host.BrokerHost;
+import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +81,7 @@ class LifecycleTest {
         List<String> sent = IntStream.range(0, 1000).mapToObj(Integer::toString).toList();
         try (Broker broker = durableBroker()) {
             broker.start();
-            try (jakarta.jms.JMSContext jms = broker.connectionFactory().createContext(Session.SESSION_TRANSACTED)) {
+            try (JMSContext jms = broker.connectionFactory().createContext(Session.SESSION_TRANSACTED)) {
                 sent.forEach(body -> jms.createProducer().send(jms.createQueue("A"), body));
                 jms.commit();
             }
@@ -226,8 +228,8 @@ class LifecycleTest {
 
     @Test
     void aBrokerMadeFromTheUrlEndsWithTheComponentAndComesBackWithIt() throws Exception {
-        String url = "vm://by-url?broker.dataDirectory="
-                + java.net.URLEncoder.encode(directory.toString(), StandardCharsets.UTF_8);
+        String url =
+                "vm://by-url?broker.dataDirectory=" + URLEncoder.encode(directory.toString(), StandardCharsets.UTF_8);
         try (App app = new App(component -> component.setBrokerURL(url))) {
             app.template.sendBody("broker:q", "kept");
             assertThat(ComponentAccess.host(app.component))

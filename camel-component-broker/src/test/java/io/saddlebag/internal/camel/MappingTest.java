@@ -26,9 +26,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.camel.Message;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.impl.engine.DefaultHeadersMapFactory;
+import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.DefaultHeaderFilterStrategy;
+import org.apache.camel.support.DefaultMessage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -165,9 +168,9 @@ class MappingTest extends OnEmbeddedBroker {
                 .isEqualTo(messages("q").get(0).id());
     }
 
-    private org.apache.camel.Message browse(String uri) {
+    private Message browse(String uri) {
         return app.context
-                .getEndpoint(uri, org.apache.camel.spi.BrowsableEndpoint.class)
+                .getEndpoint(uri, BrowsableEndpoint.class)
                 .getExchanges()
                 .get(0)
                 .getMessage();
@@ -220,9 +223,9 @@ class MappingTest extends OnEmbeddedBroker {
     @Test
     void replacedHeadersDoNotComeBack() {
         template.sendBodyAndHeader("broker:q", "body", "old", 1);
-        org.apache.camel.Message copiedOver = browse("broker:q");
-        copiedOver.copyFrom(new org.apache.camel.support.DefaultMessage(app.context));
-        org.apache.camel.Message replaced = browse("broker:q");
+        Message copiedOver = browse("broker:q");
+        copiedOver.copyFrom(new DefaultMessage(app.context));
+        Message replaced = browse("broker:q");
         replaced.setHeaders(new HashMap<>());
         assertThat(List.of(copiedOver, replaced))
                 .allMatch(message -> message.getHeader("old") == null && message.getHeader("JMSPriority") == null);
@@ -298,7 +301,7 @@ class MappingTest extends OnEmbeddedBroker {
         String uri = "broker:q?headerFilterStrategy=#filter&messageConverter=#converter";
         template.sendBodyAndHeaders(uri, "body", Map.of("out", 1, "in", 2, "both", 3));
         assertThat(messages("q").get(0).properties()).containsOnlyKeys("in", "both");
-        org.apache.camel.Message received = app.receive(uri);
+        Message received = app.receive(uri);
         assertThat(received.getBody()).isEqualTo("body written and read");
         assertThat(received.getHeaders()).containsKey("both").doesNotContainKey("in");
     }

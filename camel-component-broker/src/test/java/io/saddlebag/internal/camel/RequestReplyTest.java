@@ -15,6 +15,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.ExchangeTimedOutException;
 import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.builder.AggregationStrategies;
 import org.junit.jupiter.api.Test;
 
 class RequestReplyTest extends OnEmbeddedBroker {
@@ -51,7 +52,7 @@ class RequestReplyTest extends OnEmbeddedBroker {
     void callsChainAndFanOutUnderOneCorrelationId() throws Exception {
         app.routes(r -> {
             r.from("broker:front")
-                    .split(r.body().tokenize(","), org.apache.camel.builder.AggregationStrategies.string("+"))
+                    .split(r.body().tokenize(","), AggregationStrategies.string("+"))
                     .parallelProcessing()
                     .to("broker:a?replyTo=replies")
                     .to("broker:b?replyTo=replies");

@@ -10,7 +10,7 @@ import io.saddlebag.admin.DestinationFigures;
 import io.saddlebag.config.ConsoleSettings;
 import io.saddlebag.internal.console.api.FiguresApi;
 import io.saddlebag.internal.console.api.MessagesApi;
-import io.saddlebag.internal.console.api.ProbeApi;
+import io.saddlebag.internal.console.api.MonitoringApi;
 import io.saddlebag.internal.console.api.StructureApi;
 import io.saddlebag.internal.console.api.Target;
 import io.saddlebag.internal.console.api.TransferApi;
@@ -103,7 +103,7 @@ public final class ConsoleServer implements AutoCloseable {
         new MessagesApi(target).addTo(routes);
         new TransferApi(target).addTo(routes);
         new StructureApi(target).addTo(routes);
-        new ProbeApi(target).addTo(routes);
+        new MonitoringApi(target).addTo(routes);
         server.createContext("/", new Dispatcher(routes, logins, settings.host(), loopback));
         server.setExecutor(threads);
         // The JDK's accepting thread is a daemon only if the thread that starts it is.

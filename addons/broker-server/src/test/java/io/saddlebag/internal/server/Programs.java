@@ -21,9 +21,9 @@ public final class Programs {
     }
 
     /** Skips the test unless the command succeeds. Where {@code CI=true} it fails instead. */
-    public static void require(String debianPackage, String... probe) {
+    public static void require(String debianPackage, String... command) {
         try {
-            run(probe);
+            run(command);
         } catch (IOException | AssertionError e) {
             String message = "This test needs the Debian package " + debianPackage;
             if ("true".equals(System.getenv("CI"))) {

@@ -3,6 +3,7 @@ package io.saddlebag.internal.camel.link;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.TransactionRolledBackException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -94,8 +95,7 @@ public final class Transaction implements SafeCopyProperty {
     public Message send(Outgoing.Composer composer) throws JMSException {
         synchronized (this) {
             if (state == State.ABANDONED) {
-                throw new jakarta.jms.TransactionRolledBackException(
-                        "The transaction of this exchange was rolled back");
+                throw new TransactionRolledBackException("The transaction of this exchange was rolled back");
             }
             if (state == State.OPEN) {
                 Outgoing outgoing = composer.compose(outlet);

@@ -23,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Message;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.TemplatedRouteBuilder;
@@ -37,7 +38,7 @@ abstract class Bench {
     final SteppedTimer clock = new SteppedTimer(Instant.parse("2031-03-01T00:00:00Z"));
     final CamelContext context = new DefaultCamelContext();
     final BrokerComponent component = new BrokerComponent();
-    final List<org.apache.camel.Message> reports = new CopyOnWriteArrayList<>();
+    final List<Message> reports = new CopyOnWriteArrayList<>();
     volatile boolean reportsFail;
     BrokerHost host;
 

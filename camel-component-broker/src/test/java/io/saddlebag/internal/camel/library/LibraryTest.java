@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.TemplatedRouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -144,7 +145,7 @@ class LibraryTest extends Bench {
     @Test
     void aDutyNeedsSaddlebag() throws Exception {
         BrokerComponent other = new BrokerComponent();
-        other.setConnectionFactory(new org.apache.activemq.ActiveMQConnectionFactory("vm://absent?create=false"));
+        other.setConnectionFactory(new ActiveMQConnectionFactory("vm://absent?create=false"));
         context.addComponent("other", other);
         start();
 

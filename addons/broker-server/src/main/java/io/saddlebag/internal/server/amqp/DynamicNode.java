@@ -23,10 +23,6 @@ final class DynamicNode {
         terminus.setAddress(JmsMapping.toText(address));
     }
 
-    Address address() {
-        return address;
-    }
-
     /** One that still has consumers lasts until the connection ends. */
     void delete() {
         try {

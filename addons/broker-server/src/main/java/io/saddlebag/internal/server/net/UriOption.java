@@ -3,7 +3,6 @@ package io.saddlebag.internal.server.net;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An option in a connector's URI. As in ActiveMQ, a name may be written with or without {@code transport.} before it. */
@@ -54,15 +53,6 @@ public final class UriOption<T> {
                 text -> Optional.of(text)
                         .filter(t -> t.matches("(?i)true|false"))
                         .map(Boolean::valueOf),
-                true);
-    }
-
-    public static UriOption<String> choice(String name, String fallback, String... choices) {
-        return new UriOption<>(
-                name,
-                fallback,
-                "one of " + String.join(", ", choices),
-                text -> Stream.of(choices).filter(text::equalsIgnoreCase).findFirst(),
                 true);
     }
 

@@ -2,6 +2,7 @@ package io.saddlebag.internal.server.openwire;
 
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.message.ProtocolSection;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -51,8 +52,7 @@ final class NestedValues {
             return entries;
         }
         Map<String, @Nullable Object> restored = new LinkedHashMap<>(entries);
-        if (MarshallingSupport.unmarshalPrimitiveMap(
-                                new DataInputStream(new java.io.ByteArrayInputStream(section.bytes())))
+        if (MarshallingSupport.unmarshalPrimitiveMap(new DataInputStream(new ByteArrayInputStream(section.bytes())))
                         .get(part)
                 instanceof Map<?, ?> nested) {
             nested.forEach((name, value) -> restored.replace((String) name, value));

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.activemq.util.ByteArrayInputStream;
+import org.apache.activemq.util.ByteArrayOutputStream;
 import org.apache.activemq.util.ByteSequence;
 import org.apache.activemq.util.MarshallingSupport;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +48,13 @@ final class Primitives {
     }
 
     static ByteSequence writeMap(Map<String, @Nullable Object> map) throws IOException {
-        var bytes = new org.apache.activemq.util.ByteArrayOutputStream(128);
+        var bytes = new ByteArrayOutputStream(128);
         MarshallingSupport.marshalPrimitiveMap(map, new DataOutputStream(bytes));
         return bytes.toByteSequence();
     }
 
     static ByteSequence writeStream(List<@Nullable Object> stream) throws IOException {
-        var bytes = new org.apache.activemq.util.ByteArrayOutputStream(128);
+        var bytes = new ByteArrayOutputStream(128);
         DataOutputStream out = new DataOutputStream(bytes);
         for (Object value : stream) {
             MarshallingSupport.marshalPrimitive(out, value);

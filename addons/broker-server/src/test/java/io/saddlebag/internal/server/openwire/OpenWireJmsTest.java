@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.ActiveMQMessageConsumer;
 import org.apache.activemq.ActiveMQSession;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.ActiveMQXAConnectionFactory;
@@ -217,8 +218,7 @@ class OpenWireJmsTest extends RemoteJmsContract {
     void anAcknowledgementOfAReorderedBufferTakesNothingUnseen() throws Exception {
         fill("q", "first", "skipped");
         Session session = connect("jms.messagePrioritySupported=true").createSession(Session.CLIENT_ACKNOWLEDGE);
-        org.apache.activemq.ActiveMQMessageConsumer consumer =
-                (org.apache.activemq.ActiveMQMessageConsumer) consumer(session, "q");
+        ActiveMQMessageConsumer consumer = (ActiveMQMessageConsumer) consumer(session, "q");
         assertThat(text(consumer)).isEqualTo("first");
         awaitInFlight("q", 2);
         server.send(Address.queue("q"), message -> message.priority(9));

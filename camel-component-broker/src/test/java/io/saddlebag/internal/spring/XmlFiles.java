@@ -1,6 +1,5 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
-import io.saddlebag.internal.spring.DeclaredBroker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
 import static io.saddlebag.config.Address.queue;
 import static io.saddlebag.config.Address.topic;
@@ -16,7 +16,6 @@ import io.saddlebag.config.PolicyEntry;
 import io.saddlebag.config.RedeliveryPolicy;
 import io.saddlebag.config.SystemUsage;
 import io.saddlebag.config.User;
-import io.saddlebag.internal.spring.DeclaredBroker;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -67,8 +66,8 @@ class DialectTest {
     @ParameterizedTest
     @ValueSource(strings = {"saddlebag.xsd", "activemq-core.xsd"})
     void theSchemasPassTheStrictChecksOfAnEditor(String name) {
-        assertThatCode(() ->
-                        SchemaFactory.newDefaultInstance().newSchema(BrokerNamespaceHandler.class.getResource(name)))
+        assertThatCode(() -> SchemaFactory.newDefaultInstance()
+                        .newSchema(getClass().getResource("/io/saddlebag/spring/" + name)))
                 .doesNotThrowAnyException();
     }
 

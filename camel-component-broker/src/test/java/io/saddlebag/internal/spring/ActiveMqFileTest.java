@@ -1,4 +1,4 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
 import static io.saddlebag.config.Address.queue;
 import static io.saddlebag.config.Address.topic;
@@ -12,7 +12,6 @@ import io.saddlebag.config.JournalSettings;
 import io.saddlebag.config.Limit;
 import io.saddlebag.config.MultiJournalSettings;
 import io.saddlebag.config.User;
-import io.saddlebag.internal.spring.DeclaredBroker;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

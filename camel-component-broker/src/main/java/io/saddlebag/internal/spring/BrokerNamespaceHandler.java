@@ -1,6 +1,5 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
-import io.saddlebag.internal.spring.ElementParser;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanDefinitionHolder;

@@ -1,4 +1,4 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package io.saddlebag.spring;
+package io.saddlebag.internal.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** The pages that machines poll: {@code /health} and {@code /metrics}. */
-public final class ProbeApi {
+public final class MonitoringApi {
     /** The JVM's own figures have our prefix, so that they cannot clash with those that the application exports. */
     private static final List<Metric<Machine>> MACHINE = List.of(
             gauge("saddlebag.jvm.heap.used", "Heap in use", Machine::heapUsed).inBytes(),
@@ -43,7 +43,7 @@ public final class ProbeApi {
 
     private final Target target;
 
-    public ProbeApi(Target target) {
+    public MonitoringApi(Target target) {
         this.target = target;
     }
 
