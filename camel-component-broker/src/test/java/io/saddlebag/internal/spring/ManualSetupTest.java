@@ -81,7 +81,7 @@ class ManualSetupTest {
 
         assertThat(new JdbcTemplate(dataSource).queryForObject("SELECT COUNT(*) FROM SADDLEBAG_ENTRIES", Long.class))
                 .isEqualTo(1);
-        assertThat(Path.of("src/test/java/io/saddlebag/spring/ManualSetupTest.java"))
+        assertThat(Path.of("src/test/java/io/saddlebag/internal/spring/ManualSetupTest.java"))
                 .content()
                 .containsIgnoringWhitespaces(firstSample("jdbc.md", "java"));
     }
