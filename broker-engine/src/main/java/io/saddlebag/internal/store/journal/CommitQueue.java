@@ -50,6 +50,7 @@ final class CommitQueue {
     @GuardedBy("this")
     private boolean closed;
 
+    @GuardedBy("this")
     private final Gathering gathering = new Gathering();
 
     CommitQueue(GroupWriter groups, Space space, Worker writer, long groupBytes) {
@@ -143,11 +144,15 @@ final class CommitQueue {
     private void await(Batch batch) {
         boolean interrupted = Thread.interrupted();
         while (!batch.done) {
-            if (takeLead(batch)) {
-                gathering.await();
+            long wait = leadOrWait(batch);
+            if (wait == 0) {
                 lead();
             } else if (!batch.done) {
-                LockSupport.park(this);
+                if (wait == Gathering.UNTIL_WOKEN) {
+                    LockSupport.park(this);
+                } else {
+                    LockSupport.parkNanos(this, wait);
+                }
                 interrupted |= Thread.interrupted();
             }
         }
@@ -156,12 +161,14 @@ final class CommitQueue {
         }
     }
 
-    private synchronized boolean takeLead(Batch batch) {
+    /** Takes the lead and returns 0, or returns how long to wait. */
+    private synchronized long leadOrWait(Batch batch) {
         if (leading || batch.done) {
-            return false;
+            return Gathering.UNTIL_WOKEN;
         }
-        leading = true;
-        return true;
+        long wait = closed ? 0 : gathering.waitOf(Thread.currentThread(), System.nanoTime());
+        leading = wait == 0;
+        return wait;
     }
 
     private synchronized List<Batch> takeGroup() {
@@ -191,7 +198,7 @@ final class CommitQueue {
             // Still as the leader, which keeps completions in order.
             runCompletions(ended);
         } finally {
-            stepDown(ended, System.nanoTime() - start);
+            stepDown(ended, start);
             wakeWaiters(ended);
         }
     }
@@ -255,7 +262,8 @@ final class CommitQueue {
         return taken;
     }
 
-    private void stepDown(List<Batch> ended, long writeNanos) {
+    private void stepDown(List<Batch> ended, long startNanos) {
+        long now = System.nanoTime();
         Thread next = null;
         synchronized (this) {
             int released = 0;
@@ -265,7 +273,7 @@ final class CommitQueue {
                     released++;
                 }
             }
-            gathering.begin(released, writeNanos);
+            gathering.begin(released, now - startNanos, now);
             leading = false;
             retrying &= !waiting.isEmpty();
             for (Iterator<Batch> all = waiting.iterator(); urgent > 0 && next == null && all.hasNext(); ) {

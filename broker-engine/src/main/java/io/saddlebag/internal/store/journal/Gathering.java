@@ -1,19 +1,22 @@
 package io.saddlebag.internal.store.journal;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lets the committers that a write has just released catch the next one. Without it busy committers settle into two
- * groups that take turns, and each sync carries half of them. A lone committer never waits, and the leader gives up
- * once as much time has passed as the last write took.
- *
- * <p>The {@link CommitQueue}'s lock guards all but {@link #await}, which only its leader calls.
+ * groups that take turns, and each sync carries half of them. The last to come back leads; the first keeps the time, in
+ * case some never do. A lone committer never waits. Guarded by the {@link CommitQueue}'s lock.
  */
-@SuppressWarnings("NonAtomicVolatileUpdate") // Written only under that lock.
 final class Gathering {
-    private static final long LONGEST_NANOS = 500_000;
+    /** The wait of a committer that another will wake. */
+    static final long UNTIL_WOKEN = Long.MAX_VALUE;
 
-    private volatile int present;
+    static final long LONGEST_NANOS = 500_000;
+
+    private int present;
     private int expected;
     private long endNanos;
+    private @Nullable Thread timekeeper;
 
     void arrived() {
         present++;
@@ -23,20 +26,21 @@ final class Gathering {
         present--;
     }
 
-    /** A write that took so long has ended, and released so many committers. */
-    void begin(int released, long writeNanos) {
+    /** A write has ended and released so many committers. Waiting longer than it took would gain nothing. */
+    void begin(int released, long writeNanos, long nowNanos) {
         expected = present + released;
-        endNanos = System.nanoTime() + Math.min(writeNanos, LONGEST_NANOS);
+        endNanos = nowNanos + Math.min(writeNanos, LONGEST_NANOS);
+        timekeeper = null;
     }
 
-    boolean isComplete() {
-        return present >= expected || System.nanoTime() - endNanos >= 0;
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // Those who are awaited need this core, and a park would outlast them.
-    void await() {
-        while (!isComplete()) {
-            Thread.yield();
+    /** How long a committer should wait before it asks again; 0 if it should lead now. */
+    long waitOf(Thread committer, long nowNanos) {
+        if (present >= expected || nowNanos - endNanos >= 0) {
+            return 0;
         }
+        if (timekeeper == null) {
+            timekeeper = committer;
+        }
+        return committer.equals(timekeeper) ? endNanos - nowNanos : UNTIL_WOKEN;
     }
 }

@@ -6,22 +6,39 @@ import org.junit.jupiter.api.Test;
 
 class GatheringTest {
     private final Gathering gathering = new Gathering();
+    private final Thread first = new Thread(() -> {});
+    private final Thread second = new Thread(() -> {});
+    private final Thread third = new Thread(() -> {});
 
-    @Test
-    void aLoneCommitterIsAllThatIsExpected() {
-        gathering.begin(1, Long.MAX_VALUE);
+    private long arrive(Thread committer, long now) {
         gathering.arrived();
-
-        assertThat(gathering.isComplete()).isTrue();
+        return gathering.waitOf(committer, now);
     }
 
     @Test
-    void theWaitEndsThoughThoseWhoWereReleasedNeverComeBack() {
+    void aLoneCommitterNeverWaits() {
+        assertThat(arrive(first, -5)).isZero();
+        gathering.left();
+        gathering.begin(1, 100, 1000);
+
+        assertThat(arrive(first, 1000)).isZero();
+    }
+
+    @Test
+    void theFirstKeepsTheTimeAndTheLastLeads() {
+        gathering.begin(3, 100, 1000);
+
+        assertThat(arrive(first, 1010)).isEqualTo(90);
+        assertThat(arrive(second, 1020)).isEqualTo(Gathering.UNTIL_WOKEN);
+        assertThat(arrive(third, 1030)).isZero();
+    }
+
+    @Test
+    void theWaitIsShortAfterASlowWriteAndEndsThoughNobodyComesBack() {
         gathering.arrived();
-        gathering.begin(15, Long.MAX_VALUE);
+        gathering.begin(15, 8_000_000, 0);
 
-        gathering.await();
-
-        assertThat(gathering.isComplete()).isTrue();
+        assertThat(gathering.waitOf(first, 0)).isEqualTo(Gathering.LONGEST_NANOS);
+        assertThat(gathering.waitOf(first, Gathering.LONGEST_NANOS)).isZero();
     }
 }
