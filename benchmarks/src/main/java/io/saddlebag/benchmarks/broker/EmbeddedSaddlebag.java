@@ -6,13 +6,14 @@ import jakarta.jms.JMSException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Saddlebag at its defaults, made by a {@code vm://} URL. */
+/** Saddlebag made by a {@code vm://} URL, and at its defaults in every comparison. */
 final class EmbeddedSaddlebag implements RunningBroker {
     private final String url;
     private final BrokerConnectionFactory factory;
 
     EmbeddedSaddlebag(@Nullable Path directory) throws JMSException {
-        url = "vm://bench?" + (directory == null ? "broker.persistent=false" : "broker.dataDirectory=" + directory);
+        String store = directory == null ? "broker.persistent=false" : "broker.dataDirectory=" + directory;
+        url = "vm://bench?" + store + Setup.knob("options", "");
         factory = new BrokerConnectionFactory(url);
         factory.createConnection().close(); // The first connection starts it.
     }

@@ -38,7 +38,10 @@ final class Checks {
                 new Check("scheduler", this::scheduler),
                 new Check("scheduler-cost", this::schedulerCost),
                 new Check("backlog", this::backlog),
-                new Check("backlog-cost", this::backlogCost),
+                new Check("backlog-cost", scratch -> backlogCost(scratch, "", "")),
+                new Check(
+                        "backlog-cost-cleaning",
+                        scratch -> backlogCost(scratch, "&broker.cleanupInterval=250", ", cleaning every 250 ms")),
                 new Check("connections", this::connections),
                 new Check("idle", this::idle));
     }
@@ -75,14 +78,14 @@ final class Checks {
                 atMost("Restart on them, from launch to the first message, ms", figures.get("restart-ms"), 3000));
     }
 
-    private List<Finding> backlogCost(Scratch scratch) throws IOException, RunFailure {
+    private List<Finding> backlogCost(Scratch scratch, String options, String remark) throws IOException, RunFailure {
         long shallow = size(1_000_000);
         Figures before;
         try (Scratch own = Scratch.create()) {
-            before = plainBacklog(own, shallow);
+            before = plainBacklog(own, shallow, options);
         }
-        Figures after = plainBacklog(scratch, shallow * 10);
-        String among = " a message of " + count(shallow) + " and of " + count(shallow * 10) + ", µs";
+        Figures after = plainBacklog(scratch, shallow * 10, options);
+        String among = " a message of " + count(shallow) + " and of " + count(shallow * 10) + remark + ", µs";
         return List.of(
                 growth(
                         "Sending" + among,
@@ -142,10 +145,11 @@ final class Checks {
         }
     }
 
-    private static Figures plainBacklog(Scratch scratch, long depth) throws IOException, RunFailure {
+    private static Figures plainBacklog(Scratch scratch, long depth, String options) throws IOException, RunFailure {
         ChildJvm jvm = new ChildJvm(WorkloadChild.class, scratch, List.of(Library.ENGINE))
                 .options("-Xms2g", "-Xmx2g")
                 .property("broker", "SADDLEBAG")
+                .property("knob.options", options)
                 .property("backlog", depth);
         return fillAndDrain(jvm, "backlog", "backlog-drain");
     }
