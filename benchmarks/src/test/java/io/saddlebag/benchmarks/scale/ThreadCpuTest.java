@@ -2,6 +2,7 @@ package io.saddlebag.benchmarks.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.lang.management.ManagementFactory;
@@ -31,9 +32,8 @@ class ThreadCpuTest {
 
         long nanos = ThreadCpu.nanosDuring("ending", () -> {
             goOn.release();
-            while (Thread.getAllStackTraces().containsKey(thread)) {
-                Thread.sleep(5);
-            }
+            // A join would release the monitor that keeps the thread, and a polling thread would end in the window.
+            await().pollInSameThread().until(() -> !Thread.getAllStackTraces().containsKey(thread));
         });
 
         assertThat(nanos).isGreaterThan(MOST_OF_THE_WORK);
