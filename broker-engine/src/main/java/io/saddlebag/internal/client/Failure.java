@@ -61,6 +61,11 @@ public record Failure(
         this(exception, stackTrace, routeId, Set.of());
     }
 
+    /** A failure after which the message must not come again, not even through the redelivery plugin. */
+    public static Failure rejection(String reason) {
+        return new Failure(reason, null, null, Set.of(MessageRejectedException.class.getName()));
+    }
+
     /** Names the first exception that is no wrapper, and the root cause. */
     public static Failure of(Throwable thrown, @Nullable String routeId) {
         List<Throwable> chain = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)

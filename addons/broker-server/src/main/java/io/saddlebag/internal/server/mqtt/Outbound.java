@@ -224,11 +224,12 @@ final class Outbound {
             onSettled.accept(sent.qos());
         }
         if (Packets.isFailure(reason)) {
+            // MQTT 5 forbids sending it again, to this client (4.4) or to another of its group (4.8.2).
             delivery.ifPresent(refused -> connection
                     .client()
                     .reject(
                             refused,
-                            new Failure(String.format(
+                            Failure.rejection(String.format(
                                     Locale.ROOT, "The MQTT client refused it with reason 0x%02X", reason))));
         } else if (answer == MqttMessageType.PUBREC) {
             release(packetId, sent, delivery);

@@ -10,7 +10,9 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
+import io.saddlebag.admin.DestinationFigures;
 import io.saddlebag.config.AuthorizationEntry;
+import io.saddlebag.config.RedeliveryPolicy;
 import io.saddlebag.config.SecuritySettings;
 import io.saddlebag.config.User;
 import io.saddlebag.internal.client.Client;
@@ -38,6 +40,8 @@ import org.eclipse.paho.mqttv5.common.MqttSubscription;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedSubscriptionsTest {
     private static final String JOBS = "$share/workers/jobs/+";
@@ -153,6 +157,24 @@ class SharedSubscriptionsTest {
                 .build());
         back.expect(MqttMessageType.UNSUBACK, 2);
         assertThat(server.admin().subscriptions()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {JOBS, "jobs/+"})
+    void aRefusedMessageIsNotSentAgainEvenByTheRedeliveryPlugin(String filter) throws Exception {
+        server = sockets.add(
+                TestServer.start(settings -> settings.redeliveryPlugin(RedeliveryPolicy.defaults()), "mqtt"));
+        MqttSocket client = connect("c", 60);
+        client.subscribe(filter, 1);
+        server.send(topic("jobs.a"), "job");
+
+        client.write(Packets.reply(MqttMessageType.PUBACK, client.publication().packetId(), (byte) 0x80));
+        client.ping();
+
+        assertThat(server.admin().destinations())
+                .filteredOn(DestinationFigures::isDeadLetterQueue)
+                .extracting(queue -> queue.counters().queueSize())
+                .containsExactly(1L);
     }
 
     @Test
