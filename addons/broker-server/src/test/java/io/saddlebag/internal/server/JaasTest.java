@@ -266,6 +266,25 @@ class JaasTest {
     }
 
     @Test
+    void aWillKeepsTheRightsOfItsLoginThroughACrash(@TempDir Path data) throws Exception {
+        SecuritySettings security = security(jaas().passwordRealm("activemq-domain"));
+        TestServer server = sockets.add(
+                TestServer.start(TestServer.storedIn(data).andThen(settings -> settings.security(security)), "mqtt"));
+        server.admin().createDestination(queue("Consumer.a.VirtualTopic.status"));
+        MqttConnectOptions options = new MqttConnectOptions();
+        options.setUserName("ann");
+        options.setPassword("secret".toCharArray());
+        options.setWill("VirtualTopic/status", "gone".getBytes(UTF_8), 1, false);
+        try (MqttClient client = new MqttClient("tcp://127.0.0.1:" + server.port("mqtt"), "c", null)) {
+            client.connect(options);
+            server.crash();
+            eventually().until(() -> !client.isConnected());
+        }
+
+        eventually().until(() -> server.size("Consumer.a.VirtualTopic.status") == 1);
+    }
+
+    @Test
     void aUserKnownOnlyByNameKeepsWhatItOwnsAndGainsNoRights() {
         TestServer server = start(jaas().passwordRealm("activemq-domain"));
 
@@ -291,8 +310,8 @@ class JaasTest {
         return JaasSettings.builder().loginConfig(loginConfig);
     }
 
-    private TestServer start(JaasSettings.Builder jaas, String... connectors) {
-        SecuritySettings security = SecuritySettings.builder()
+    private static SecuritySettings security(JaasSettings.Builder jaas) {
+        return SecuritySettings.builder()
                 .jaas(jaas.build())
                 .authorizationEntry(AuthorizationEntry.builder(queue(">,topic://>"))
                         .write("staff")
@@ -303,6 +322,10 @@ class JaasTest {
                         .admin("*")
                         .build())
                 .build();
+    }
+
+    private TestServer start(JaasSettings.Builder jaas, String... connectors) {
+        SecuritySettings security = security(jaas);
         return sockets.add(
                 TestServer.start(settings -> settings.security(security).tls(TestKeys.settings()), connectors));
     }

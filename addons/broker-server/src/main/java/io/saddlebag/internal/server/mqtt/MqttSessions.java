@@ -61,7 +61,8 @@ final class MqttSessions {
             }
         }
         // Their connections ended with the last run.
-        wills.stored().forEach(will -> wills.publishWhenDue(will, sessions.get(will.clientId())));
+        wills.stored(broker.settings().security())
+                .forEach(will -> wills.publishWhenDue(will, sessions.get(will.clientId())));
         sessions.values().forEach(this::expireLater);
     }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *       of payload.
  *   <li>{@code mqtt.wills}, by message id: client id, topic, a block of payload, int8 QoS, a flag for retain, a block
  *       of {@code Attributes}, int64 delay in seconds, int64 expiry in seconds or -1, and the user's name if there is
- *       one.
+ *       one. Store format 1 ends there. Then come the names of the user's groups.
  * </ul>
  */
 final class Records {

@@ -3,18 +3,21 @@ package io.saddlebag.internal.server.mqtt;
 import io.netty.handler.codec.mqtt.MqttConnectMessage;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.saddlebag.config.Address;
+import io.saddlebag.config.SecuritySettings;
 import io.saddlebag.internal.client.Rights;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.message.MessageId;
 import io.saddlebag.internal.server.net.Fault;
 import io.saddlebag.internal.server.net.Payloads;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a client asked to have published if its connection ends without a DISCONNECT.
  *
  * @param user with whose rights it is published
- * @param login the rights of its connection; null if it was stored before the broker started
+ * @param login the rights of its connection; null if they must be looked up, after a restart
  * @param expirySeconds counted from its publication; negative for never
  */
 record Will(
@@ -66,25 +69,35 @@ record Will(
             out.writeLong(delaySeconds);
             out.writeLong(expirySeconds);
             Records.writeLastText(out, user);
+            if (user != null && login != null) {
+                for (String group : login.groups()) {
+                    Records.writeText(out, group);
+                }
+            }
         });
     }
 
-    static Will decode(String recordName, byte[] record) {
-        return Records.read(
-                record,
-                in -> new Will(
-                        Records.readText(in),
-                        Publications.message(
-                                        MessageId.of(recordName),
-                                        Address.topic(Records.readText(in)),
-                                        Records.readBytes(in),
-                                        in.readByte(),
-                                        in.readBoolean(),
-                                        Attributes.decode(Records.readBytes(in)))
-                                .build(),
-                        in.readLong(),
-                        in.readLong(),
-                        Records.readLastText(in),
-                        null));
+    /** JAAS tells a user's groups only at a login, so there the stored ones count. */
+    static Will decode(String recordName, byte[] record, SecuritySettings security) {
+        return Records.read(record, in -> {
+            String clientId = Records.readText(in);
+            Envelope message = Publications.message(
+                            MessageId.of(recordName),
+                            Address.topic(Records.readText(in)),
+                            Records.readBytes(in),
+                            in.readByte(),
+                            in.readBoolean(),
+                            Attributes.decode(Records.readBytes(in)))
+                    .build();
+            long delaySeconds = in.readLong();
+            long expirySeconds = in.readLong();
+            String user = Records.readLastText(in);
+            Set<String> groups = new HashSet<>();
+            while (in.available() > 0) {
+                groups.add(Records.readText(in));
+            }
+            Rights login = security.jaas().isPresent() ? Rights.of(security, user, groups) : null;
+            return new Will(clientId, message, delaySeconds, expirySeconds, user, login);
+        });
     }
 }

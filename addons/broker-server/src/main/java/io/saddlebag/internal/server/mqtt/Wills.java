@@ -1,6 +1,7 @@
 package io.saddlebag.internal.server.mqtt;
 
 import io.saddlebag.admin.BrokerException;
+import io.saddlebag.config.SecuritySettings;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.Transaction;
 import io.saddlebag.internal.message.Envelope;
@@ -39,9 +40,9 @@ final class Wills {
         this.chores = chores;
     }
 
-    List<Will> stored() {
+    List<Will> stored(SecuritySettings security) {
         return store.state(SPACE).entrySet().stream()
-                .map(record -> Will.decode(record.getKey(), record.getValue()))
+                .map(record -> Will.decode(record.getKey(), record.getValue(), security))
                 .toList();
     }
 
