@@ -22,18 +22,26 @@ import io.saddlebag.support.LinkRelay;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XASession;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import javax.transaction.xa.XAResource;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.ActiveMQXAConnectionFactory;
+import org.apache.activemq.command.XATransactionId;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.health.HealthCheck;
@@ -46,6 +54,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.support.GenericXmlApplicationContext;
 import org.springframework.core.io.ByteArrayResource;
 
@@ -169,6 +179,40 @@ class StandbyDoorsTest {
 
             await(() -> inFlight(owner).containsAll(List.of(3L, 27L)));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aPreparedReceiveThatIsRolledBackComesOnceMoreOnEitherReplica(int replica) throws Exception {
+        URI address = List.of(listening("tcp"), listening("tcp")).get(replica);
+        JMSContext sender = open(replicas.owner());
+        send(sender, "order");
+        try (XAConnection connection = new ActiveMQXAConnectionFactory(
+                        address + "?jms.redeliveryPolicy.initialRedeliveryDelay=0")
+                .createXAConnection()) {
+            connection.start();
+            XASession session = connection.createXASession();
+            XAResource resource = session.getXAResource();
+            MessageConsumer consumer = session.createConsumer(session.createQueue("orders"));
+            List<String> received = new ArrayList<>();
+            for (int attempt = 0; attempt < 4; attempt++) {
+                XATransactionId xid = new XATransactionId();
+                xid.setGlobalTransactionId(new byte[] {(byte) attempt});
+                xid.setBranchQualifier(new byte[1]);
+                resource.start(xid, XAResource.TMNOFLAGS);
+                received.add(((TextMessage) consumer.receive(20_000)).getText());
+                resource.end(xid, XAResource.TMSUCCESS);
+                resource.prepare(xid);
+                if (attempt < 2) {
+                    resource.rollback(xid);
+                } else {
+                    resource.commit(xid, false);
+                    send(sender, "next");
+                }
+            }
+            assertThat(received).containsExactly("order", "order", "order", "next");
+        }
+        assertThat(drain(replicas.owner())).containsExactly("next");
     }
 
     @Test

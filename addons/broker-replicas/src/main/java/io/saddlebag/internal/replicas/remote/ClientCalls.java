@@ -55,6 +55,7 @@ final class ClientCalls {
     static final int ROLL_BACK_PREPARED = 63;
     static final int DEAD_LETTER_PREPARED = 64;
     static final int WAS_STORED = 65;
+    static final int KEEP_ON_ROLLBACK = 66;
 
     /** The event by which every message reaches a consumer. */
     static final int DELIVERED = 1;

@@ -1,12 +1,15 @@
 package io.saddlebag.internal.replicas.remote;
 
+import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.TransactionId;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.message.MessageId;
 import io.saddlebag.internal.store.codec.Decoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A message that the owner has given to a standby's consumer. */
 final class RemoteDelivery implements Delivery {
@@ -16,6 +19,8 @@ final class RemoteDelivery implements Delivery {
     private final int deliveryCount;
     private final boolean firstOfGroup;
     private final AtomicReference<Fate> fate = new AtomicReference<>(Fate.UNSETTLED);
+
+    private volatile @Nullable TransactionId preparedIn;
 
     private enum Fate {
         UNSETTLED,
@@ -52,6 +57,25 @@ final class RemoteDelivery implements Delivery {
     /** Returns whether a commit must name it: to consume it, or to fail because it has gone back. */
     boolean joinCommit() {
         return fate.compareAndExchange(Fate.UNSETTLED, Fate.CONSUMED) != Fate.CONSUMED;
+    }
+
+    void prepared(TransactionId id) {
+        preparedIn = id;
+    }
+
+    @Override
+    public boolean keepOnRollback() {
+        TransactionId id = preparedIn;
+        try {
+            return id != null
+                    && ClientCodec.readFlag(consumer.client().ask(ClientCalls.KEEP_ON_ROLLBACK, out -> {
+                        out.text(id.toString());
+                        out.number(number);
+                    }))
+                    && fate.compareAndSet(Fate.CONSUMED, Fate.UNSETTLED);
+        } catch (BrokerException | IllegalStateException e) {
+            return false; // The link is lost, or the owner's release does not know the call.
+        }
     }
 
     void wentBack() {

@@ -179,6 +179,7 @@ final class RemoteTransaction implements Transaction {
             out.number(handle);
             client.writeNumbers(deliveries, out);
         })));
+        deliveries.forEach(delivery -> delivery.prepared(id));
     }
 
     private CompletableFuture<Decoder> end(Supplier<CompletableFuture<Decoder>> call) {

@@ -66,11 +66,13 @@ final class ServedClient {
             case ClientCalls.IN_DOUBT ->
                 Answers.of(out -> ClientCodec.writeList(client.prepared().inDoubt(), ClientCodec::writeInDoubt, out));
             case ClientCalls.WAS_STORED -> decided(client.prepared().wasStored(ClientCodec.readSerial(in)));
-            case ClientCalls.COMMIT_PREPARED -> decided(client.prepared().commit(TransactionId.parse(in.text())));
+            case ClientCalls.COMMIT_PREPARED -> decided(client.prepared().commit(readDecided(in)));
             case ClientCalls.ROLL_BACK_PREPARED ->
-                decided(client.prepared().rollback(TransactionId.parse(in.text()), ClientCodec.readFailure(in)));
-            case ClientCalls.DEAD_LETTER_PREPARED ->
-                decided(client.prepared().deadLetter(TransactionId.parse(in.text()), in.text()));
+                decided(client.prepared().rollback(readDecided(in), ClientCodec.readFailure(in)));
+            case ClientCalls.DEAD_LETTER_PREPARED -> decided(client.prepared().deadLetter(readDecided(in), in.text()));
+            case ClientCalls.KEEP_ON_ROLLBACK ->
+                decided(CompletableFuture.completedFuture(
+                        deliveries.keepOnRollback(TransactionId.parse(in.text()), in.number())));
             case ClientCalls.CREATE_TEMPORARY ->
                 text(client.createTemporary(Address.Kind.valueOf(in.text())).name());
             case ClientCalls.STATE -> Answers.of(state(client.state(in.text())));
@@ -80,6 +82,12 @@ final class ServedClient {
                 yield Answers.DONE;
             }
         };
+    }
+
+    private TransactionId readDecided(Decoder in) {
+        TransactionId id = TransactionId.parse(in.text());
+        deliveries.decided(id);
+        return id;
     }
 
     /** The calls that are done when they return, and have nothing to tell. */

@@ -7,8 +7,10 @@ import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ConsumerOptions;
 import io.saddlebag.internal.client.Delivery;
 import io.saddlebag.internal.client.Failure;
+import io.saddlebag.internal.client.TransactionId;
 import io.saddlebag.internal.message.MessageId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,10 @@ final class ServedDeliveries {
             new Failure("The replica that had the message died or lost its link, and not for the first time");
 
     private final Map<Long, Held> byNumber = new ConcurrentHashMap<>();
+
+    /** Those of prepared transactions, until a standby decides them or their connection ends. */
+    private final Map<TransactionId, Map<Long, Held>> inDoubt = new ConcurrentHashMap<>();
+
     private final AtomicLong lastNumber = new AtomicLong();
 
     /** The oldest first. */
@@ -56,8 +62,42 @@ final class ServedDeliveries {
         return collect(numbers, byNumber::remove);
     }
 
+    void prepared(TransactionId id, List<Long> numbers) {
+        Map<Long, Held> received = new HashMap<>();
+        for (Long number : numbers) {
+            Held held = byNumber.remove(number);
+            if (held != null) {
+                received.put(number, held);
+            }
+        }
+        if (!received.isEmpty()) {
+            inDoubt.put(id, received);
+        }
+    }
+
+    /** Does {@link Delivery#keepOnRollback}, after which the number can be settled again. */
+    boolean keepOnRollback(TransactionId id, long number) {
+        Held held = inDoubt.getOrDefault(id, Map.of()).get(number);
+        if (held == null || !held.delivery().keepOnRollback()) {
+            return false;
+        }
+        byNumber.put(number, held);
+        return true;
+    }
+
+    void decided(TransactionId id) {
+        inDoubt.remove(id);
+    }
+
+    private void forgetPreparedOf(Client client) {
+        inDoubt.values()
+                .removeIf(received -> received.values().stream()
+                        .anyMatch(held -> held.takenBy().equals(client)));
+    }
+
     /** The connection has been closed, which put its deliveries back. */
     void forgetAllOf(Client client) {
+        forgetPreparedOf(client);
         byNumber.values().removeIf(held -> held.takenBy().equals(client));
     }
 
@@ -66,6 +106,7 @@ final class ServedDeliveries {
      * kills the replicas, so it then has a failed delivery.
      */
     void putBackAllOf(Client client) {
+        forgetPreparedOf(client);
         List<Held> all = byNumber.entrySet().stream()
                 .filter(entry -> entry.getValue().takenBy().equals(client))
                 .sorted(Map.Entry.comparingByKey())

@@ -16,7 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** The open transactions of one served connection. The first call that names one begins it. Used in turn. */
@@ -88,7 +88,7 @@ final class ServedTransactions {
         return end(
                 in,
                 absorbed,
-                transaction -> serial == null ? transaction.commitAsync() : transaction.commitOnce(serial));
+                (transaction, numbers) -> serial == null ? transaction.commitAsync() : transaction.commitOnce(serial));
     }
 
     CompletableFuture<Void> prepare(Decoder in) {
@@ -97,7 +97,9 @@ final class ServedTransactions {
         return end(
                 in,
                 List.of(),
-                transaction -> CompletableFuture.runAsync(() -> transaction.prepare(id, decider), caller.aside()));
+                (transaction, numbers) -> CompletableFuture.runAsync(
+                                () -> transaction.prepare(id, decider), caller.aside())
+                        .thenRun(() -> deliveries.prepared(id, numbers)));
     }
 
     void discard(long handle) {
@@ -108,7 +110,7 @@ final class ServedTransactions {
     }
 
     private CompletableFuture<Void> end(
-            Decoder in, List<Long> absorbed, Function<Transaction, CompletableFuture<Void>> ending) {
+            Decoder in, List<Long> absorbed, BiFunction<Transaction, List<Long>, CompletableFuture<Void>> ending) {
         long handle = in.number();
         List<Long> numbers = ClientCodec.readList(Decoder::number, in);
         List<Begun> parts = new ArrayList<>(1 + absorbed.size());
@@ -135,7 +137,7 @@ final class ServedTransactions {
                         Reason.UNAVAILABLE,
                         "The transactions were rolled back: the owner could not commit them together");
             }
-            return ending.apply(whole);
+            return ending.apply(whole, numbers);
         });
         // The standby has let go of the deliveries, so those that a refusal or a repeat left unsettled go back.
         return ended.whenCompleteAsync(

@@ -63,6 +63,11 @@ record ReplicaDelivery(OwnerConnection from, Delivery given) implements Delivery
     }
 
     @Override
+    public boolean keepOnRollback() {
+        return !from.isLost() && given.keepOnRollback();
+    }
+
+    @Override
     public void acknowledge() {
         from.unlessLost(given::acknowledge);
     }
