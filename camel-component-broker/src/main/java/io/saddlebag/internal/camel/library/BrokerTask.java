@@ -16,6 +16,8 @@ interface BrokerTask {
     interface Context {
         Host host();
 
+        String routeId();
+
         /** The rights of the component's login. The task must keep within them, since the admin API does not. */
         Rights rights();
 

@@ -18,10 +18,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
-/** Reports each dead letter as the broker announces it, and at first those made since the broker started. */
+/** Reports each dead letter as the broker announces it, and at first those that the route has missed. */
 final class DeadLetterLog implements BrokerTask {
     /** The most text that may wait for a slow endpoint. Further reports go straight to the log. */
     private static final long MAX_WAITING_CHARS = 8 << 20;
@@ -30,10 +31,11 @@ final class DeadLetterLog implements BrokerTask {
     private static final String QUEUE = "deadLetterQueue";
 
     private final Address queues;
+    private final ReportedLetters reported = new ReportedLetters();
 
     /** By {@link #keyOf}, oldest first. */
     @GuardedBy("this")
-    private final Map<String, Report> waiting = new LinkedHashMap<>();
+    private final Map<String, Heard> waiting = new LinkedHashMap<>();
 
     @GuardedBy("this")
     private long waitingChars;
@@ -41,6 +43,8 @@ final class DeadLetterLog implements BrokerTask {
     private BrokerAdmin.@Nullable Registration listening;
     private @Nullable Host caughtUpWith;
     private long listeningSince;
+
+    private record Heard(String key, long time, Report report) {}
 
     DeadLetterLog(Parameters given) {
         queues = given.queues();
@@ -64,11 +68,19 @@ final class DeadLetterLog implements BrokerTask {
     }
 
     private void hear(Context context, MessageView letter) {
-        Report report = report(letter);
-        if ((isReport(letter) || !offer(keyOf(letter), report)) && mayTell(context, report)) {
-            context.log(report);
+        Heard heard = new Heard(
+                keyOf(letter), letter.deadLetter().orElseThrow().time().toEpochMilli(), report(letter));
+        if (!reported.contains(heard.time(), heard.key().hashCode()) && (isReport(letter) || !offer(heard))) {
+            tell(context, heard, context::log);
         }
         context.wake();
+    }
+
+    private void tell(Context context, Heard heard, Consumer<Report> how) {
+        if (mayTell(context, heard.report())) {
+            how.accept(heard.report());
+        }
+        reported.add(heard.time(), heard.key().hashCode());
     }
 
     /** Asked as a report leaves, since dead letters are heard of before the login is checked. */
@@ -91,29 +103,32 @@ final class DeadLetterLog implements BrokerTask {
             caughtUpWith = context.host();
         }
         while (!context.isOver()) {
-            Report report = poll();
-            if (report == null) {
-                return NEVER;
+            Heard heard = poll();
+            if (heard == null) {
+                break;
             }
-            if (mayTell(context, report)) {
-                context.send(report);
-            }
+            tell(context, heard, context::send);
+        }
+        if (isUpToDate()) {
+            reported.save(context.host(), context.routeId());
         }
         return NEVER;
     }
 
-    /** Messages that expired while the application was down are dead-lettered before its routes have started. */
+    /** A crash loses the waiting reports, and what expired meanwhile is dead-lettered before the routes start. */
     private void catchUp(Context context) {
         BrokerAdmin admin = context.admin();
         BrokerFigures broker = admin.figures();
         long started = broker.now().minus(broker.uptime()).toEpochMilli();
-        String selector = DeadLetter.TIME + " BETWEEN " + started + " AND " + listeningSince;
+        reported.load(context.host(), context.routeId(), started);
+        reported.save(context.host(), context.routeId()); // A first run may crash before it is ever up to date.
+        String selector = DeadLetter.TIME + " BETWEEN " + reported.since() + " AND " + listeningSince;
         for (DestinationFigures queue : admin.destinations()) {
             Address address = queue.address();
             if (queue.isDeadLetterQueue()
                     && queues.matches(address)
                     && context.rights().include(Rights.Right.READ, address)
-                    && queue.counters().enqueueCount() > 0) {
+                    && queue.counters().queueSize() > 0) {
                 catchUp(context, admin.queue(address), selector);
             }
         }
@@ -136,32 +151,34 @@ final class DeadLetterLog implements BrokerTask {
             caughtUpWith = null; // The next takeover makes dead letters before this listens again.
         }
         requireNonNull(listening).close();
-        for (Report report = poll(); report != null; report = poll()) {
-            if (mayTell(context, report)) {
-                context.log(report);
-            }
+        for (Heard heard = poll(); heard != null; heard = poll()) {
+            tell(context, heard, context::log);
         }
     }
 
-    private synchronized boolean offer(String key, Report report) {
+    private synchronized boolean isUpToDate() {
+        return waiting.isEmpty();
+    }
+
+    private synchronized boolean offer(Heard heard) {
         if (waitingChars >= MAX_WAITING_CHARS) {
             return false;
         }
-        if (waiting.putIfAbsent(key, report) == null) {
-            waitingChars += report.text().length();
+        if (waiting.putIfAbsent(heard.key(), heard) == null) {
+            waitingChars += heard.report().text().length();
         }
         return true;
     }
 
-    private synchronized @Nullable Report poll() {
-        Iterator<Report> oldest = waiting.values().iterator();
+    private synchronized @Nullable Heard poll() {
+        Iterator<Heard> oldest = waiting.values().iterator();
         if (!oldest.hasNext()) {
             return null;
         }
-        Report report = oldest.next();
+        Heard heard = oldest.next();
         oldest.remove();
-        waitingChars -= report.text().length();
-        return report;
+        waitingChars -= heard.report().text().length();
+        return heard;
     }
 
     /** Tells deaths apart, since the one that happens as the route starts may be both announced and found. */

@@ -74,6 +74,43 @@ class DeadLetterLogTest extends Bench {
     }
 
     @Test
+    void whatACrashLeftUnreportedIsReportedAtTheNextStartAndNothingElse() throws Exception {
+        start(persistentSettings());
+        CountDownLatch slow = new CountDownLatch(1);
+        routes(r -> r.from("direct:slow").process(exchange -> slow.await()));
+        failOn("orders");
+        use("dead-letter-log", "to", REPORTS);
+        for (int i = 0; i < 300; i++) {
+            send("many", NewMessage.text("late").timeToLive(Duration.ofSeconds(1 + i / 100 * 3)));
+        }
+        advance(Duration.ofSeconds(10));
+        send("orders", NewMessage.text("a").property("traceparent", "reported"));
+        awaitIdle();
+        assertThat(reports).hasSize(301);
+        reports.clear();
+        removeRoute();
+        use("dead-letter-log", "to", "direct:slow");
+        send("orders", NewMessage.text("b").property("traceparent", "under way"));
+        send("orders", NewMessage.text("c").property("traceparent", "waiting"));
+        eventually(() -> messages("DLQ.orders").size() == 3);
+
+        host.crash();
+        slow.countDown();
+        removeRoute();
+        clock.advance(Duration.ofSeconds(1));
+        host.start();
+        use("dead-letter-log", "to", REPORTS);
+        awaitIdle();
+
+        assertThat(headers("deadLetterTraceId")).containsExactly("under way", "waiting");
+    }
+
+    private void removeRoute() throws Exception {
+        context.getRouteController().stopRoute("dead-letter-log");
+        context.removeRoute("dead-letter-log");
+    }
+
+    @Test
     void aReportThatDiesIsNotReportedToTheSameQueue() throws Exception {
         start();
         use("dead-letter-log", "to", "broker:reports");
