@@ -19,6 +19,7 @@ import io.saddlebag.admin.SubscriptionFigures;
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ConsumerOptions;
+import io.saddlebag.internal.client.jms.EarlierCommits;
 import io.saddlebag.internal.commit.SubscriptionTerms;
 import io.saddlebag.internal.destination.Destination;
 import io.saddlebag.internal.destination.Destinations;
@@ -184,6 +185,7 @@ public final class Admin implements BrokerAdmin {
 
     @Override
     public String send(Address to, NewMessage message) {
+        EarlierCommits.await();
         try (Client client = active.get().connections().connectAsBroker("admin")) {
             long now = client.now();
             Envelope envelope = Envelope.builder(new IdSource().next(), to)

@@ -31,7 +31,7 @@ public interface Transaction {
     /**
      * As {@link #commitAsync}, but only once an earlier commit of this connection has succeeded. If that one is itself
      * still waiting, this transaction may become part of it. A failure counts against the deliveries of the first
-     * transaction that it hits; those of the later ones go back as if they had never been taken.
+     * transaction that it hits; those of the later ones go back as by {@link #discardAndRelease}.
      */
     PendingCommit commitAfter(@Nullable PendingCommit earlier);
 
@@ -61,6 +61,6 @@ public interface Transaction {
     /** Forgets all of it. The deliveries stay unsettled, for the caller to retry, release or acknowledge later. */
     void discard();
 
-    /** Forgets all of it, and returns the deliveries with no retry spent. */
+    /** Forgets all of it, and has the deliveries come again as redelivered, with no retry spent. */
     void discardAndRelease();
 }

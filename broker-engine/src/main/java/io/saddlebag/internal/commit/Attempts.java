@@ -228,7 +228,7 @@ public final class Attempts {
             }
             if (!exact && entry.deliveries() == 0) {
                 claim.countEarlierDeliveries(1);
-                excused.add(claim);
+                excused.addCutShort(claim);
             }
         }
         if (own != null && recovered) {

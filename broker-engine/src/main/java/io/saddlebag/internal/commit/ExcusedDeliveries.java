@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Among replicas, a delivery ends whenever an owner or a link does. It then counts, so that the message comes again as
- * redelivered, but it spends no retry. An owner that stops passes the latest of these on to the next. Thread-safe.
+ * Deliveries that count, so that the message comes again as redelivered, but spend no retry: those behind a failed
+ * commit, and among replicas any that is cut short. A broker that stops passes the latest on to the next. Thread-safe.
  */
 public final class ExcusedDeliveries {
     /** The store's named value, which each clean stop replaces. */
@@ -35,7 +35,6 @@ public final class ExcusedDeliveries {
         }
     }
 
-    /** Without replicas it excuses nothing. */
     public ExcusedDeliveries(Store store, boolean replicas) {
         this.store = store;
         this.replicas = replicas;
@@ -43,8 +42,13 @@ public final class ExcusedDeliveries {
 
     /** Excuses one more of the message's deliveries. */
     public void add(Claim claim) {
+        add(new EntryName(claim), 1);
+    }
+
+    /** Among replicas, a delivery ends whenever an owner or a link does. On a lone broker the message may be why. */
+    public void addCutShort(Claim claim) {
         if (replicas) {
-            add(new EntryName(claim), 1);
+            add(claim);
         }
     }
 

@@ -16,6 +16,7 @@ import io.saddlebag.internal.intake.Intake;
 import io.saddlebag.internal.limits.FlowControl;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.queue.Budget;
+import io.saddlebag.internal.queue.Claim;
 import io.saddlebag.internal.store.Change;
 import java.util.ArrayList;
 import java.util.List;
@@ -220,12 +221,13 @@ final class LocalTransaction implements Transaction {
 
     @Override
     public void discardAndRelease() {
-        List<Delivery> received;
+        List<Claim> received;
         synchronized (this) {
             discard();
             received = List.copyOf(claims.all());
         }
-        connection.release(received, marksForFree());
+        context.retries()
+                .excuse(received.stream().filter(Claim::settleAsGivenUp).toList());
     }
 
     @Override
@@ -286,12 +288,7 @@ final class LocalTransaction implements Transaction {
             held = claims.takeHeld();
         }
         connection.commitFailed(held.own(), cause);
-        context.retries().release(held.later(), marksForFree());
-    }
-
-    /** Whether a message can come again as redelivered without spending a retry. */
-    private boolean marksForFree() {
-        return context.settings().replicas();
+        context.retries().excuse(held.later());
     }
 
     private synchronized boolean mayBlock() {

@@ -3,6 +3,7 @@ package io.saddlebag.internal.host;
 import static java.util.Objects.requireNonNull;
 
 import io.saddlebag.admin.BrokerAdmin;
+import io.saddlebag.internal.client.jms.EarlierCommits;
 import io.saddlebag.internal.spi.AdminCall;
 import io.saddlebag.internal.spi.OwnerAdmin;
 import java.lang.reflect.InvocationHandler;
@@ -47,6 +48,9 @@ record ReplicaAdmin(Object local, List<AdminCall> path, Supplier<Optional<OwnerA
         List<AdminCall> calls = Stream.concat(path.stream(), Stream.of(call)).toList();
         if (call.givesTarget()) {
             return new ReplicaAdmin(requireNonNull(call.on(local)), calls, owner).as(method.getReturnType());
+        }
+        if (method.getName().equals("send")) {
+            EarlierCommits.await(); // The owner's thread does not know of this one's.
         }
         Optional<OwnerAdmin> other = owner.get();
         return other.isPresent() ? other.get().call(calls) : call.on(local);

@@ -27,12 +27,22 @@ public record Retries(Timer timer, Store store, DeadLetters deadLetters, Excused
 
     /** Returns messages to their places now, whatever their counts. */
     public void release(List<Claim> claims, boolean seen) {
+        if (seen) {
+            claims.forEach(excused::addCutShort);
+        }
+        putBack(claims, seen);
+    }
+
+    /** Returns messages to their places now, to come again as redelivered with no retry spent. */
+    public void excuse(List<Claim> claims) {
+        claims.forEach(excused::add);
+        putBack(claims, true);
+    }
+
+    private void putBack(List<Claim> claims, boolean seen) {
         List<Requeue> requeues = new ArrayList<>();
         for (Claim claim : claims) {
             requeues.add(seen ? new Requeue(claim, claim.deliveryCount(), 0, false) : Requeue.unchanged(claim));
-            if (seen) {
-                excused.add(claim);
-            }
         }
         List<Change> counts = seen ? updates(requeues) : List.of();
         try {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.admin.MessageView;
+import io.saddlebag.admin.NewMessage;
 import io.saddlebag.camel.BrokerComponent;
 import io.saddlebag.config.Address;
 import io.saddlebag.config.JdbcSettings;
@@ -540,12 +541,12 @@ class PendingExchangesTest {
 
         awaitStandstillAfter(2);
         finish();
-        assertThat(runs).containsExactly("1:1", "2:1", "1:2", "2:1");
+        assertThat(runs).containsExactly("1:1", "2:1", "1:2", "2:2");
         assertThat(numbers("out")).containsExactly(1, 0, 2);
     }
 
     @Test
-    void aFailedCommitCountsAgainstItsFirstMessageAndTheRestComeBackUncountedInOrder() throws Exception {
+    void aFailedCommitCountsAgainstItsFirstMessageAndTheRestComeBackRedeliveredInOrder() throws Exception {
         // The first write succeeds. The second has the other four, and fails for the last but one.
         AtomicBoolean once = new AtomicBoolean(true);
         Processor spoils = on(4, exchange -> exchange.getMessage().setBody(once.getAndSet(false) ? REFUSED : "fine"));
@@ -553,7 +554,7 @@ class PendingExchangesTest {
 
         awaitStandstillAfter(5);
         finish();
-        assertThat(runs).containsExactly("1:1", "2:1", "3:1", "4:1", "5:1", "2:2", "3:1", "4:1", "5:1");
+        assertThat(runs).containsExactly("1:1", "2:1", "3:1", "4:1", "5:1", "2:2", "3:2", "4:2", "5:2");
         assertThat(numbers("out")).isEqualTo(upTo(5));
     }
 
@@ -571,8 +572,39 @@ class PendingExchangesTest {
         database.letGo();
         slow.complete(null);
         finish();
-        assertThat(runs).containsExactly("1:1", "2:1", "3:1", "1:2", "2:1", "3:1");
+        assertThat(runs).containsExactly("1:1", "2:1", "3:1", "1:2", "2:2", "3:2");
         assertThat(numbers("out")).isEqualTo(upTo(3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {DEFAULTS, WINDOW})
+    void anExchangeThatRunsAgainForAnothersFailureSpendsNoRetry(String options) throws Exception {
+        firstOutput = HELD + REFUSED;
+        Processor failsLater = exchange -> {
+            boolean again = exchange.getMessage().getHeader("JMSRedelivered", Boolean.class);
+            if (number(exchange) == 2 && again) {
+                throw new IllegalStateException("spoilt");
+            }
+        };
+        consume(2, options, route -> route.process(failsLater).to(OUT));
+        awaitStandstillAfter(2);
+
+        finish();
+
+        // The policy allows three attempts.
+        assertThat(runs).containsExactly("1:1", "2:1", "1:2", "2:2", "2:3", "2:4");
+    }
+
+    @Test
+    void aSendThroughTheAdminApiDoesNotOvertake() throws Exception {
+        NewMessage note = NewMessage.text("note").property("number", 0);
+        Processor sends = exchange -> host.admin().send(Address.queue("out"), note);
+        consume(3, DEFAULTS, route -> route.process(on(3, sends)).to(OUT));
+        awaitStandstillAfter(3);
+
+        finish();
+
+        assertThat(numbers("out")).containsExactly(1, 2, 0, 3);
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.Broker;
 import io.saddlebag.admin.BrokerState;
+import io.saddlebag.admin.NewMessage;
 import io.saddlebag.config.Address;
 import io.saddlebag.config.Limit;
 import io.saddlebag.config.SystemUsage;
@@ -29,14 +30,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.apache.camel.SuspendableService;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Routes that take their next messages while the database is kept from committing. */
@@ -197,6 +201,38 @@ class PendingCommitsTest extends OnReplicas {
                 .to("broker:full"));
         await(() -> application.seen.size() == MESSAGES);
         letCommit();
+
+        application.camel.stop();
+
+        assertThat(application.camel.getShutdownStrategy().isTimeoutOccurred()).isFalse();
+        assertThat(size("in")).isEqualTo(MESSAGES - 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 30", "'', 3", "?transacted=true, 2", "?transacted=true&maxPendingCommits=100, 30"})
+    void aShutdownGivesUpAHeldCommitThatFollowsNoOther(String options, int runs) throws Exception {
+        fillStore();
+        Application application = new Application(replicas.start());
+        application.camel.getShutdownStrategy().setTimeout(15);
+        Supplier<SuspendableService> consumer =
+                () -> (SuspendableService) application.camel.getRoutes().get(0).getConsumer();
+        application.start(routes -> routes.from("broker:in" + options)
+                .process(application.see)
+                .process(exchange -> {
+                    if (application.seen.size() == 1) {
+                        consumer.get().suspend();
+                    } else if (application.seen.size() == 3 && runs == 3) {
+                        // This waits for the held commit.
+                        owner.admin().send(Address.queue("notes"), NewMessage.text("note"));
+                    } else {
+                        exchange.getMessage().setBody(new byte[25_000]);
+                    }
+                })
+                .to("broker:full"));
+        await(() -> size("in") == MESSAGES - 1
+                && application.camel.getInflightRepository().size() == 0);
+        consumer.get().resume();
+        await(() -> application.seen.size() == runs);
 
         application.camel.stop();
 

@@ -28,6 +28,9 @@ public interface BrokerSession extends Session {
     /** Drops what is uncommitted, and returns the unacknowledged messages as if they had never been taken. */
     void releaseUnseen();
 
+    /** As {@link #releaseUnseen}, but they come again as redelivered. That spends no retry. */
+    void releaseExcused();
+
     /**
      * Ends the session's transaction in doubt, as {@link io.saddlebag.internal.client.Transaction#prepare} does, and
      * begins the next. If this throws {@code TransactionRolledBackException}, it has been rolled back.

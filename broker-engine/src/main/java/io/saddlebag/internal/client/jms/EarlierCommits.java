@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a thread from overtaking commits that were begun for it with {@link BrokerSession#commitAfter}. Every session
- * waits for them before a send takes effect, and before it receives or browses.
+ * waits for them before a send takes effect, and before it receives or browses. So does the admin API's send.
  */
 public final class EarlierCommits {
     private static final ThreadLocal<@Nullable Runnable> WAIT = new ThreadLocal<>();

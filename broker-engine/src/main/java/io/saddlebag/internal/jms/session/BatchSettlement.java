@@ -50,8 +50,8 @@ class BatchSettlement extends Settlement implements Receipt {
     }
 
     @Override
-    void release(boolean seen) {
-        client.release(takeUnsettled(), seen);
+    List<Delivery> abandon() {
+        return takeUnsettled();
     }
 
     final synchronized boolean hasUnsettled() {

@@ -39,16 +39,12 @@ final class IndividualSettlement extends Settlement {
 
     @Override
     void recover(@Nullable Delivery inListener) {
-        client.retry(takeAll(), Failure.UNKNOWN);
-    }
-
-    @Override
-    void release(boolean seen) {
-        client.release(takeAll(), seen);
+        client.retry(abandon(), Failure.UNKNOWN);
     }
 
     /** Oldest first. */
-    private synchronized List<Delivery> takeAll() {
+    @Override
+    synchronized List<Delivery> abandon() {
         List<Delivery> all = new ArrayList<>();
         while (newest != null) {
             all.add(newest.delivery);

@@ -294,6 +294,11 @@ public sealed class JmsSession implements BrokerSession, QueueSession, TopicSess
     }
 
     @Override
+    public void releaseExcused() {
+        core.settlement().excuse();
+    }
+
+    @Override
     public void prepare(TransactionId id, @Nullable String decider) throws JMSException {
         core.endingTransaction("prepare").prepare(id, decider);
     }

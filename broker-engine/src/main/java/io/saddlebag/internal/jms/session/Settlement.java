@@ -1,8 +1,10 @@
 package io.saddlebag.internal.jms.session;
 
+import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ClientProducer;
 import io.saddlebag.internal.client.Delivery;
+import io.saddlebag.internal.client.Transaction;
 import io.saddlebag.internal.client.jms.BrokerSession;
 import io.saddlebag.internal.client.jms.EarlierCommits;
 import io.saddlebag.internal.jms.message.Receipt;
@@ -71,7 +73,29 @@ abstract class Settlement {
     abstract void recover(@Nullable Delivery inListener) throws JMSException;
 
     /** Gives back all that is unacknowledged, counted as delivered if the application has seen it. */
-    void release(boolean seen) {}
+    final void release(boolean seen) {
+        List<Delivery> deliveries = abandon();
+        if (!deliveries.isEmpty()) {
+            client.release(deliveries, seen);
+        }
+    }
+
+    /** Gives back all that is unacknowledged, to come again as redelivered with no retry spent. */
+    final void excuse() {
+        List<Delivery> deliveries = abandon();
+        try {
+            Transaction undone = client.begin();
+            deliveries.forEach(undone::acknowledge);
+            undone.discardAndRelease();
+        } catch (BrokerException ended) {
+            client.release(deliveries, true);
+        }
+    }
+
+    /** Drops what is uncommitted, and leaves the unacknowledged deliveries to the caller. */
+    List<Delivery> abandon() {
+        return List.of();
+    }
 
     void close() {
         release(true);

@@ -94,7 +94,7 @@ class TransactedSettlement extends BatchSettlement {
         try {
             EarlierCommits.await();
         } catch (BrokerException e) {
-            release(true);
+            excuse();
             throw e;
         }
     }
@@ -137,14 +137,13 @@ class TransactedSettlement extends BatchSettlement {
     }
 
     void rollback(Failure failure) {
-        discard();
-        client.retry(takeUnsettled(), failure);
+        client.retry(abandon(), failure);
     }
 
     @Override
-    void release(boolean seen) {
+    List<Delivery> abandon() {
         discard();
-        super.release(seen);
+        return super.abandon();
     }
 
     @GuardedBy("inUse")

@@ -82,13 +82,10 @@ public final class ConsumerSession implements AutoCloseable {
         return sender;
     }
 
-    /** Fails those that flow control holds. Commits that have all their sends go on. */
-    public void closeLastSends() {
+    /** Fails the sends of pending commits that flow control holds. Commits that have all their sends go on. */
+    public void failHeldSends() {
         ProducerSession sender = lastSends;
-        lastSends = null;
-        if (sender != null) {
-            sender.close();
-        }
+        (sender != null ? sender : producerSession).failHeldSends();
     }
 
     /** Whether what it takes from is known to have more than the one message in hand. */
@@ -172,6 +169,11 @@ public final class ConsumerSession implements AutoCloseable {
     /** Returns all that it has in hand as if it had never been taken. Only Saddlebag can. */
     public void releaseUnseen() {
         ((BrokerSession) producerSession.session()).releaseUnseen();
+    }
+
+    /** As {@link #releaseUnseen}, but they come again as redelivered. That spends no retry. */
+    public void releaseExcused() {
+        ((BrokerSession) producerSession.session()).releaseExcused();
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.camel.options.Callback;
+import io.saddlebag.internal.client.TransactionId;
+import io.saddlebag.internal.client.jms.BrokerSession;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -31,7 +33,10 @@ public final class ProducerSession implements AutoCloseable {
     /** Published as {@link #sender} is. */
     private @Nullable String routeId;
 
-    private @Nullable MessageProducer producer;
+    /** Whether what {@link #sightings} counts is the end of a transaction. Published as {@link #sender} is. */
+    private boolean ending;
+
+    private volatile @Nullable MessageProducer producer;
     private long deliveryDelay;
 
     ProducerSession(OpenConnection openConnection, Session session, boolean ownsSession) {
@@ -77,7 +82,9 @@ public final class ProducerSession implements AutoCloseable {
     }
 
     Optional<PendingCall> sendUnderWay() {
-        return sightings.get() < 0 ? Optional.empty() : Optional.of(new PendingCall(requireNonNull(sender), routeId));
+        return sightings.get() < 0 || ending
+                ? Optional.empty()
+                : Optional.of(new PendingCall(requireNonNull(sender), routeId));
     }
 
     public void send(OutgoingMessage outgoing) throws JMSException {
@@ -86,6 +93,7 @@ public final class ProducerSession implements AutoCloseable {
         MessageProducer ready = producerWith(qos.deliveryDelay());
         int mode = qos.persistent() ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT;
         sender = Thread.currentThread();
+        ending = false;
         sightings.setRelease(0);
         try {
             ready.send(outgoing.destination(), outgoing.message(), mode, qos.priority(), qos.timeToLive());
@@ -96,37 +104,73 @@ public final class ProducerSession implements AutoCloseable {
             throw e;
         } finally {
             if (sightings.getAndSet(NOT_SENDING) == ABORTED) {
-                clearInterrupt();
+                awaitAbort();
             }
             routeId = null;
         }
     }
 
+    /** Prepares the transaction under the id, or with none commits it. On a standby, that may wait for a held send. */
+    public void end(@Nullable TransactionId id, @Nullable String decider) throws JMSException {
+        ending = true;
+        sightings.setRelease(0);
+        try {
+            if (id == null) {
+                session.commit();
+            } else {
+                ((BrokerSession) session).prepare(id, decider);
+            }
+        } finally {
+            if (sightings.getAndSet(NOT_SENDING) == ABORTED) {
+                awaitAbort();
+            }
+        }
+    }
+
+    /** Fails the sends that have returned on a standby, and that the owner holds. Commits that have all theirs go on. */
+    synchronized void failHeldSends() {
+        MessageProducer last = producer;
+        if (last != null && session instanceof BrokerSession) {
+            producer = null;
+            OpenConnection.closeQuietly(last);
+        }
+    }
+
     private MessageProducer producerWith(long delay) throws JMSException {
-        if (producer == null) {
-            producer = session.createProducer(null);
+        MessageProducer ready = producer;
+        if (ready == null) {
+            ready = session.createProducer(null);
+            producer = ready;
+            deliveryDelay = 0;
         }
         if (delay != deliveryDelay) {
             try {
-                producer.setDeliveryDelay(delay);
+                ready.setDeliveryDelay(delay);
             } catch (UnsupportedOperationException e) {
                 throw new IllegalArgumentException("deliveryDelay is set, but this provider has no delivery delay", e);
             }
             deliveryDelay = delay;
         }
-        return producer;
+        return ready;
     }
 
-    /** Interrupts a send that more than {@code patience} calls in a row have found unfinished. */
+    /** Gives up a send or a commit that more than {@code patience} calls in a row have found unfinished. */
     synchronized void abortIfHeld(int patience) {
-        if (sightings.updateAndGet(seen -> seen < 0 ? seen : seen < patience ? seen + 1 : ABORTED) == ABORTED) {
+        if (sightings.updateAndGet(seen -> seen < 0 ? seen : seen < patience ? seen + 1 : ABORTED) != ABORTED) {
+            return;
+        }
+        if (ending) {
+            failHeldSends();
+        } else {
             requireNonNull(sender).interrupt();
         }
     }
 
-    /** The lock makes sure that the interrupt has arrived, so that it cannot hit what the thread does next. */
-    private synchronized void clearInterrupt() {
-        Thread.interrupted();
+    /** The lock makes sure that the abort is over, so that it cannot hit what the thread does next. */
+    private synchronized void awaitAbort() {
+        if (!ending) {
+            Thread.interrupted();
+        }
     }
 
     @Override

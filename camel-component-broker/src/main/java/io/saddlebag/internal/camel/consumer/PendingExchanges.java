@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The exchanges of one consumer session that wait for the disk, oldest first. Their commits go on without the consumer's
- * thread, which finishes them between two exchanges. Only that thread uses this, apart from {@link #isWriting} and {@link #size}.
+ * thread, which finishes them between two exchanges. Only that thread uses this, apart from {@link #isWriting}, {@link #size} and {@link #await}.
  */
 final class PendingExchanges {
     /** What is left to do for an exchange. One of the two is called. */
@@ -23,7 +23,7 @@ final class PendingExchanges {
         /** It is on disk, or its commit has this failure. */
         void finish(@Nullable BrokerException failure);
 
-        /** An earlier exchange was not stored, so neither was this, and its message goes back uncounted. */
+        /** An earlier exchange was not stored, so neither was this, and its message goes back with no retry spent. */
         void cancel();
     }
 
@@ -126,19 +126,20 @@ final class PendingExchanges {
             waiting.clear();
             size = 0;
             newest = null;
-            session.releaseUnseen();
+            session.releaseExcused();
         }
     }
 
-    /** A standby's last send may be held at the owner after it has returned, where a shutdown would not see it. */
-    private @Nullable BrokerException await(CompletableFuture<Void> outcome) {
+    /** A standby's send may be held at the owner after it has returned, where a shutdown would not see it. */
+    @Nullable
+    BrokerException await(CompletableFuture<Void> outcome) {
         boolean interrupted = false;
         while (shuttingDown != null && !outcome.isDone()) {
             try {
                 outcome.get(1, TimeUnit.SECONDS);
             } catch (TimeoutException e) {
                 if (shuttingDown.getAsBoolean()) {
-                    session.closeLastSends();
+                    session.failHeldSends();
                 }
             } catch (InterruptedException e) {
                 interrupted = true;

@@ -108,7 +108,10 @@ final class RouteRun implements PendingExchanges.Rest {
         }
         earlier = pending;
         overlap = Overlap.enter(
-                exchange, transaction != null ? transaction : requireNonNull(withLastSend), pending.newest());
+                exchange,
+                transaction != null ? transaction : requireNonNull(withLastSend),
+                pending.newest(),
+                pending::await);
     }
 
     /** What the exchange failed with, or null if it succeeded. */

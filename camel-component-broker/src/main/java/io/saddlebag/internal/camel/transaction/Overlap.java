@@ -29,15 +29,25 @@ public final class Overlap implements SafeCopyProperty {
     /** The outcome of the earlier ones. A copy that outlives the exchange waits for it too, but does not share a failure. */
     private final @Nullable CompletableFuture<Void> earlier;
 
+    private final Waiter waiter;
+
     private volatile boolean usedDatabase;
 
-    private Overlap(JoinedTransaction own, @Nullable PendingCommit earlier) {
+    /** Does as {@link #failureOf}, but may give up held sends for a shutdown. */
+    public interface Waiter {
+        @Nullable
+        BrokerException await(CompletableFuture<Void> outcome);
+    }
+
+    private Overlap(JoinedTransaction own, @Nullable PendingCommit earlier, Waiter waiter) {
         this.own = own;
+        this.waiter = waiter;
         this.earlier = earlier == null ? null : earlier.outcome();
     }
 
-    public static Overlap enter(Exchange exchange, JoinedTransaction own, @Nullable PendingCommit earlier) {
-        Overlap overlap = new Overlap(own, earlier);
+    public static Overlap enter(
+            Exchange exchange, JoinedTransaction own, @Nullable PendingCommit earlier, Waiter waiter) {
+        Overlap overlap = new Overlap(own, earlier, waiter);
         if (earlier != null || own instanceof SharedTransaction) {
             exchange.getExchangeExtension().setSafeCopyProperty(KEY, overlap);
         }
@@ -88,7 +98,7 @@ public final class Overlap implements SafeCopyProperty {
     }
 
     private void await() {
-        BrokerException failure = earlier == null ? null : failureOf(earlier);
+        BrokerException failure = earlier == null ? null : waiter.await(earlier);
         if (failure != null && own != null) {
             throw new BrokerException(
                     BrokerException.Reason.STORE_FAILED,

@@ -329,13 +329,12 @@ public final class SharedTransaction implements JoinedTransaction {
                     message.moveTo((BrokerSession) producerSession.session());
                 }
             }
+            producerSession.end(id, decider);
             if (id != null) {
-                ((BrokerSession) producerSession.session()).prepare(id, decider);
                 state = State.PREPARED;
                 wasPrepared = true;
                 return;
             }
-            producerSession.session().commit();
         } catch (JMSException | RuntimeException | Error e) {
             outcome.completeExceptionally(e);
             throw e;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A transaction that keeps what it has sent, so that it can start over at the next owner. One that has received cannot,
  * since its messages are back in their queues: unless its commit was stored, it is rolled back. So is one that
- * is committed after another, whose sends would otherwise land among those of the consumer that gets its input next.
+ * ends in {@link #commitAfter}, whose sends would otherwise land among those of the consumer that gets its input next.
  */
 final class ReplicaTransaction implements Transaction {
     /** A larger one is not kept, and so is rolled back too. */
@@ -43,7 +43,7 @@ final class ReplicaTransaction implements Transaction {
     private volatile boolean incomplete;
     private volatile boolean ended;
 
-    private boolean followsAnother;
+    private boolean mayStartOver = true;
 
     /** The owner's transaction that has been told of all that is {@link #received}. */
     private @Nullable Begun acknowledgedIn;
@@ -144,7 +144,7 @@ final class ReplicaTransaction implements Transaction {
     @CanIgnoreReturnValue
     private Transaction whole(OwnerConnection on) {
         List<Delivery> held = ReplicaDelivery.heldFor(on, received);
-        if (held.size() < received.size() || (followsAnother && mustStartOver(on))) {
+        if (held.size() < received.size() || (!mayStartOver && mustStartOver(on))) {
             throw rolledBack();
         }
         Transaction transaction = at(on);
@@ -189,7 +189,7 @@ final class ReplicaTransaction implements Transaction {
 
     @Override
     public PendingCommit commitAfter(@Nullable PendingCommit earlier) {
-        followsAnother = earlier != null;
+        mayStartOver = false;
         return OrderedCommit.of(this, earlier, client.replica.executor);
     }
 
@@ -211,7 +211,6 @@ final class ReplicaTransaction implements Transaction {
                 || !ours.transaction.absorb(theirs.transaction)) {
             return false;
         }
-        followsAnother = true;
         received.addAll(later.received);
         later.ended = true;
         return true;
