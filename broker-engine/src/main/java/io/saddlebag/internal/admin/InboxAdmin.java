@@ -156,7 +156,7 @@ record InboxAdmin(Supplier<ActiveBroker> active, Function<ActiveBroker, Inbox> l
         ActiveBroker broker = active.get();
         Inbox inbox = lookup.apply(broker);
         Operation operation = Operation.reissue(broker, inbox, selection);
-        long total = Math.min(inbox.queue().counters().size, operation.limit());
+        long total = Math.min(inbox.queue().size(), operation.limit());
         audit.log("began to reissue from " + inbox + " at " + messagesPerSecond + " a second (" + selection + ")");
         PacedOperation paced = new PacedOperation(
                 broker.timer(),

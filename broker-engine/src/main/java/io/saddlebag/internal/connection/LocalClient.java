@@ -39,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -57,6 +58,7 @@ final class LocalClient implements Client {
 
     private final Membership membership;
     private final String id = IdSource.uniqueName();
+    private final String namePrefix = id + ":";
     private final AtomicLong serials = new AtomicLong();
     private final long openedAt;
 
@@ -157,12 +159,12 @@ final class LocalClient implements Client {
         return producer;
     }
 
-    /** A delivery is its own handle, since a table of those in flight would cost every receive an entry. */
     /** Whether each replica may have a connection like it, since they all run the same application. */
     boolean isReplicated() {
         return context.settings().replicas() && options.protocol().equals(ClientOptions.JMS);
     }
 
+    /** A delivery is its own handle, since a table of those in flight would cost every receive an entry. */
     static Claim claimOf(Delivery delivery) {
         if (delivery instanceof Claim claim) {
             return claim;
@@ -290,9 +292,13 @@ final class LocalClient implements Client {
 
     /** The size of the stored messages that the thread has received here and not yet settled. */
     long storedBytesInHand(Thread thread) {
-        return consumers.stream()
-                .filter(consumer -> consumer.deliversTo(thread))
-                .flatMap(consumer -> consumer.unsettled().stream())
+        List<Claim> inHand = new ArrayList<>();
+        for (LocalConsumer consumer : consumers) {
+            if (consumer.deliversTo(thread)) {
+                consumer.addUnsettledTo(inHand);
+            }
+        }
+        return inHand.stream()
                 .filter(claim -> claim.entry().place() == Entry.Place.STORE)
                 .mapToLong(Claim::size)
                 .sum();
@@ -389,7 +395,11 @@ final class LocalClient implements Client {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        close(false);
+    }
+
+    private synchronized void close(boolean withBroker) {
         if (closed) {
             return;
         }
@@ -401,20 +411,24 @@ final class LocalClient implements Client {
         reserved.forEach(Footprint::release);
         producers.values().forEach(LocalProducer::close);
         transactions.forEach(LocalTransaction::discard);
-        // Given back first, or the heir to a group or an exclusive queue could take later messages ahead of them.
-        releaseUnsettled();
-        consumers.forEach(LocalConsumer::close);
-        releaseUnsettled(); // Whatever a poll that was under way has taken since.
-        temporaries.forEach(context.subscriptions()::removeWithDestination);
+        if (withBroker) {
+            releaseUnsettled(LocalConsumer::halt);
+        } else {
+            // Given back first, or the heir to a group or an exclusive queue could take later messages ahead of them.
+            releaseUnsettled(LocalConsumer::addUnsettledTo);
+            consumers.forEach(LocalConsumer::close);
+            releaseUnsettled(LocalConsumer::addUnsettledTo); // Whatever a poll that was under way has taken since.
+            temporaries.forEach(context.subscriptions()::removeWithDestination);
+        }
         connections.closed(this);
         membership.leave();
     }
 
-    private void releaseUnsettled() {
+    private void releaseUnsettled(BiConsumer<LocalConsumer, List<Claim>> collect) {
         // In this order, so that one that closes meanwhile is in either.
         List<Claim> unsettled = new ArrayList<>();
-        consumers.forEach(consumer -> unsettled.addAll(consumer.unsettled()));
-        lingering.all().forEach(consumer -> unsettled.addAll(consumer.unsettled()));
+        consumers.forEach(consumer -> collect.accept(consumer, unsettled));
+        lingering.all().forEach(consumer -> collect.accept(consumer, unsettled));
         context.retries().release(givenUp(unsettled), true);
     }
 
@@ -424,9 +438,9 @@ final class LocalClient implements Client {
         }
     }
 
-    void lose(BrokerException cause) {
+    void lose(BrokerException cause, boolean withBroker) {
         try {
-            close();
+            close(withBroker);
             options.onLost().accept(cause);
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(LocalClient.class).warn("The connection {} did not end cleanly", id, e);
@@ -451,7 +465,7 @@ final class LocalClient implements Client {
     }
 
     private String nextName() {
-        return id + ":" + serials.incrementAndGet();
+        return namePrefix.concat(Long.toString(serials.incrementAndGet()));
     }
 
     @Override

@@ -126,7 +126,7 @@ public final class LocalClients implements ClientSource {
         // All stop taking before any gives back, or one would be handed what another has just returned.
         ending.forEach(connection -> connection.refuseUse(cause));
         for (LocalClient connection : ending) {
-            connection.lose(cause);
+            connection.lose(cause, true);
         }
     }
 }

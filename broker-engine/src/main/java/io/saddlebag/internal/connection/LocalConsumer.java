@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +57,13 @@ final class LocalConsumer implements ClientConsumer {
     /** Null if there is just one inbox. */
     private final @Nullable ReadyInboxes readyInboxes;
 
-    private final Map<Inbox, QueueConsumer> attached = new ConcurrentHashMap<>();
-    private final List<Destinations.Watcher> watchers = new ArrayList<>(0);
-    private final AtomicBoolean closed = new AtomicBoolean();
+    /** Immutable if there is just one inbox, which takes much less room. */
+    private volatile Map<Inbox, QueueConsumer> attached = Map.of();
+
+    private List<Destinations.Watcher> watchers = List.of();
+
+    @GuardedBy("this")
+    private boolean closed;
 
     /** The thread that polled last. It is only compared with a sender, which sees its own write. */
     private @Nullable Thread poller;
@@ -110,9 +113,13 @@ final class LocalConsumer implements ClientConsumer {
         this.signal = signal;
         Address address = options.destination();
         selector = options.selector() == null ? null : destinations.compile(options.selector());
-        readyInboxes = address.isComposite() || (address.isQueue() && address.isWildcard())
-                ? new ReadyInboxes(signal, attached)
-                : null;
+        if (address.isComposite() || (address.isQueue() && address.isWildcard())) {
+            attached = new ConcurrentHashMap<>();
+            watchers = new ArrayList<>(1);
+            readyInboxes = new ReadyInboxes(signal, attached);
+        } else {
+            readyInboxes = null;
+        }
         footprint = connection.footprint(
                 "consumer", BYTES + HeapSize.ofText(address.name()) + HeapSize.ofSelector(options.selector()));
     }
@@ -123,9 +130,10 @@ final class LocalConsumer implements ClientConsumer {
     }
 
     void open() {
-        List<Address> topics = new ArrayList<>();
-        List<Address> queues = new ArrayList<>();
-        for (Address member : options.destination().members()) {
+        List<Address> members = options.destination().members();
+        List<Address> topics = new ArrayList<>(members.size());
+        List<Address> queues = new ArrayList<>(members.size());
+        for (Address member : members) {
             (member.isTopic() ? topics : queues).add(member);
         }
         if (options.subscriptionName() != null && !queues.isEmpty()) {
@@ -180,7 +188,7 @@ final class LocalConsumer implements ClientConsumer {
         if (existing == null
                 || HeapSize.ofSelector(terms.selector())
                         > HeapSize.ofSelector(existing.terms().selector())) {
-            destinations.checkRoomForAnother("a subscription to " + topic);
+            destinations.checkRoomForAnother("a subscription to ", topic);
         }
         subscription = takesTurns(connection, options)
                 ? subscriptions.joinInTurn(terms, connection.id(), options)
@@ -197,7 +205,7 @@ final class LocalConsumer implements ClientConsumer {
         if (router.isVirtualConsumer(address)) {
             connection.rights().checkCreate(address);
             if (!destinations.exists(address)) {
-                destinations.checkRoomForAnother(address.toString());
+                destinations.checkRoomForAnother("", address);
             }
             destinations.open(address);
         }
@@ -226,15 +234,17 @@ final class LocalConsumer implements ClientConsumer {
         if (signal instanceof Prefetcher) {
             consumer.setPrefetching(options.selector());
         }
-        if (attached.putIfAbsent(inbox, consumer) == null) {
-            footprint.grow(BYTES_PER_INBOX);
-            inbox.queue().attach(consumer);
-            if (shared == null) {
-                soleQueue = inbox.queue();
-                soleConsumer = consumer;
-            } else {
-                shared.wake(inbox);
-            }
+        if (shared == null) {
+            attached = Map.of(inbox, consumer);
+            soleQueue = inbox.queue();
+            soleConsumer = consumer;
+        } else if (attached.putIfAbsent(inbox, consumer) != null) {
+            return consumer;
+        }
+        footprint.grow(BYTES_PER_INBOX);
+        inbox.queue().attach(consumer);
+        if (shared != null) {
+            shared.wake(inbox);
         }
         return consumer;
     }
@@ -279,8 +289,11 @@ final class LocalConsumer implements ClientConsumer {
 
     @Override
     public long size() {
+        if (soleQueue != null) {
+            return soleQueue.size();
+        }
         return attached.keySet().stream()
-                .mapToLong(inbox -> inbox.queue().counters().size)
+                .mapToLong(inbox -> inbox.queue().size())
                 .sum();
     }
 
@@ -302,9 +315,10 @@ final class LocalConsumer implements ClientConsumer {
     // Synchronized so that a connection's close does not overtake one that is under way.
     @Override
     public synchronized void close() {
-        if (!closed.compareAndSet(false, true)) {
+        if (closed) {
             return;
         }
+        closed = true;
         footprint.release();
         if (watch != null) {
             watch.stop();
@@ -321,15 +335,23 @@ final class LocalConsumer implements ClientConsumer {
         events.tell(BrokerEvent.Type.CONSUMERS_CHANGED, options.destination(), id);
     }
 
+    /** Closes it as the broker stops, and adds what it has not settled. What it was attached to goes with the broker. */
+    synchronized void halt(List<Claim> unsettled) {
+        closed = true;
+        if (soleQueue != null) {
+            unsettled.addAll(soleQueue.halt(requireNonNull(soleConsumer)));
+        } else {
+            attached.forEach((inbox, consumer) -> unsettled.addAll(inbox.queue().halt(consumer)));
+        }
+    }
+
     /** Which of a remote client's threads has a message is not known, so any may. */
     boolean deliversTo(Thread thread) {
         return !options.inJvm() || thread.equals(poller);
     }
 
-    List<Claim> unsettled() {
-        List<Claim> claims = new ArrayList<>();
-        attached.forEach((inbox, consumer) -> claims.addAll(inbox.queue().claims(consumer)));
-        return claims;
+    void addUnsettledTo(List<Claim> unsettled) {
+        attached.forEach((inbox, consumer) -> unsettled.addAll(inbox.queue().claims(consumer)));
     }
 
     boolean isSettled() {

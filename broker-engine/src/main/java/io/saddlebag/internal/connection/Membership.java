@@ -56,7 +56,7 @@ final class Membership implements SendSession.Member {
     @Override
     public void shutOut(BrokerException cause) {
         connection.refuseUse(cause);
-        connection.lose(cause);
+        connection.lose(cause, false);
     }
 
     private SendSession joined() {

@@ -153,18 +153,18 @@ public final class Destinations implements Rights.Existing {
         if (definitions.isFull()) {
             for (Address member : address.members()) {
                 if (!exists(member) && !(member.isQueue() && member.isWildcard())) {
-                    checkRoomForAnother(member.toString());
+                    checkRoomForAnother("", member);
                 }
             }
         }
     }
 
     /** Refuses a client a new destination or subscription. What the broker itself needs is never refused. */
-    public void checkRoomForAnother(String what) {
+    public void checkRoomForAnother(String what, Address address) {
         if (definitions.isFull()) {
             throw new BrokerException(
                     BrokerException.Reason.NO_SPACE,
-                    "Cannot create " + what + ": destinations and subscriptions are at their limit of "
+                    "Cannot create " + what + address + ": destinations and subscriptions are at their limit of "
                             + definitions.limit() + " bytes (half of indexLimit); remove some");
         }
     }

@@ -208,7 +208,7 @@ public final class Subscriptions {
         } else if (existing.consumers > 0 && !existing.terms().equals(terms)) {
             problem = "has consumers, so its topic and selector cannot change";
         } else if (keepBacklog && !existing.terms().topic().equals(terms.topic())) {
-            long backlog = existing.inbox().queue().counters().size;
+            long backlog = existing.inbox().queue().size();
             if (backlog > 0) {
                 problem = "still holds " + backlog + " messages of "
                         + existing.terms().topic() + ", which a change to " + terms.topic()
@@ -403,7 +403,7 @@ public final class Subscriptions {
                     .info(
                             "Removing the {} with {} messages: it has been offline too long",
                             subscription.inbox(),
-                            subscription.inbox().queue().counters().size);
+                            subscription.inbox().queue().size());
             end(subscription);
         }
     }

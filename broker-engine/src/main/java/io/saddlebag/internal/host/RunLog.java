@@ -20,7 +20,7 @@ final class RunLog {
         int subscriptions = 0;
         int paused = 0;
         for (Inbox inbox : broker.destinations().inboxes()) {
-            messages += inbox.queue().counters().size;
+            messages += inbox.queue().size();
             queues += inbox.subscription() == null ? 1 : 0;
             subscriptions += inbox.subscription() == null ? 0 : 1;
             paused += inbox.queue().isPaused() ? 1 : 0;

@@ -66,7 +66,7 @@ public final class Unchecked {
         }
     }
 
-    private static JMSRuntimeException twinOf(JMSException e) {
+    public static JMSRuntimeException twinOf(JMSException e) {
         String text = e.getMessage();
         String code = e.getErrorCode();
         if (e instanceof IllegalStateException) {

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,9 @@ final class Dispatcher {
 
     private final Backlog backlog;
     private final boolean allExclusive;
-    private final Collection<QueueConsumer> consumers = new LinkedHashSet<>(2);
+    /** Immutable while there is at most one, which takes much less room. */
+    private Set<QueueConsumer> consumers = Set.of();
+
     private final WaitingLine waiters = new WaitingLine();
 
     private @Nullable Map<Deal.Terms, Deal> deals;
@@ -65,7 +68,12 @@ final class Dispatcher {
     }
 
     void add(QueueConsumer consumer) {
-        consumers.add(consumer);
+        if (consumers.isEmpty()) {
+            consumers = Set.of(consumer);
+        } else {
+            consumers = consumers.size() == 1 ? new LinkedHashSet<>(consumers) : consumers;
+            consumers.add(consumer);
+        }
         rank(consumer);
         if (consumer.terms != null) {
             if (deals == null) {
@@ -90,8 +98,13 @@ final class Dispatcher {
 
     void remove(QueueConsumer consumer) {
         boolean allEqual = atTopPriority == consumers.size();
-        if (!consumers.remove(consumer)) {
+        if (!consumers.contains(consumer)) {
             return;
+        }
+        if (consumers.size() == 1) {
+            consumers = Set.of();
+        } else {
+            consumers.remove(consumer);
         }
         stopWaiting(consumer);
         if (consumer.deal != null && consumer.deal.leave(consumer)) {

@@ -178,6 +178,12 @@ public final class MessageQueue {
         wakeNext();
     }
 
+    /** Ends a consumer's taking as the broker stops, when nobody is left to take its place. Returns its claims. */
+    public synchronized List<Claim> halt(QueueConsumer consumer) {
+        consumer.closed = true;
+        return claims(consumer);
+    }
+
     /** Takes the consumer's next message, or returns null and, if asked, puts it in line to be woken. */
     public @Nullable Claim poll(QueueConsumer consumer, boolean wait) {
         return polls.poll(consumer, wait);
@@ -186,6 +192,10 @@ public final class MessageQueue {
     /** Whether a read found its message damaged. It then leaves the queue as dropped, and the store keeps the remains. */
     public static boolean isDamage(Throwable failure) {
         return failure instanceof BrokerException known && known.reason() == BrokerException.Reason.STORE_CORRUPT;
+    }
+
+    public synchronized long size() {
+        return counters.size;
     }
 
     public synchronized boolean hasBacklog() {

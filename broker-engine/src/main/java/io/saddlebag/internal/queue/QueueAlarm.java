@@ -19,11 +19,11 @@ final class QueueAlarm {
     private Timer.@Nullable Alarm delayAlarm;
     private Timer.@Nullable Alarm sweepAlarm;
 
-    /** A period of 0 means no sweeps. */
-    QueueAlarm(Timer timer, long period, Runnable task) {
+    /** The origin is the queue's start on the steady clock. A period of 0 means no sweeps. */
+    QueueAlarm(Timer timer, long origin, long period, Runnable task) {
         this.timer = timer;
         this.task = task;
-        this.origin = timer.steady();
+        this.origin = origin;
         this.period = period;
     }
 

@@ -5,6 +5,7 @@ import io.saddlebag.internal.time.Faults;
 import io.saddlebag.internal.time.Timer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts entries into a queue's backlog, and sees to it that their delays end and that they expire. Call it under the
@@ -21,7 +22,12 @@ final class QueueDeadlines {
     private final Backlog backlog;
     private final Dispatcher dispatcher;
     private final QueueCounters counters;
-    private final QueueAlarm alarm;
+    private final long sweepMillis;
+    private final long origin;
+
+    /** Most queues never need one. */
+    private @Nullable QueueAlarm alarm;
+
     private boolean closed;
 
     QueueDeadlines(
@@ -38,18 +44,28 @@ final class QueueDeadlines {
         this.backlog = backlog;
         this.dispatcher = dispatcher;
         this.counters = counters;
-        alarm = new QueueAlarm(timer, sweepMillis, this::onAlarm);
+        this.sweepMillis = sweepMillis;
+        this.origin = timer.steady();
+    }
+
+    private QueueAlarm alarm() {
+        if (alarm == null) {
+            alarm = new QueueAlarm(timer, origin, sweepMillis, this::onAlarm);
+        }
+        return alarm;
     }
 
     /** Drops whatever is placed from now on. */
     void close() {
         closed = true;
-        alarm.cancel();
+        if (alarm != null) {
+            alarm.cancel();
+        }
     }
 
     /** Ends the delays that are over, without waiting for the alarm. */
     void catchUp() {
-        if (alarm.awaitsDelay()) {
+        if (alarm != null && alarm.awaitsDelay()) {
             promoteDue();
         }
     }
@@ -63,10 +79,10 @@ final class QueueDeadlines {
         if (entry.due() == 0) {
             dispatcher.rewindTo(entry);
         } else {
-            alarm.ringBy(entry.due());
+            alarm().ringBy(entry.due());
         }
         if (entry.expiration() != 0) {
-            alarm.sweepAfter(entry.expiration(), now);
+            alarm().sweepAfter(entry.expiration(), now);
         }
         backlog.add(entry); // Last, so that a fault leaves the entry with the caller.
     }
@@ -75,7 +91,7 @@ final class QueueDeadlines {
     void placeAll(Entry first, EntryRun run, long now) {
         long expiration = backlog.addAll(first, run);
         if (expiration != Long.MAX_VALUE) {
-            alarm.sweepAfter(expiration, now);
+            alarm().sweepAfter(expiration, now);
         }
     }
 
@@ -110,16 +126,16 @@ final class QueueDeadlines {
     /** Ends the delays that are over, of messages and of the consumers that wait for them, and plans for the rest. */
     private void promoteDue() {
         long steady = timer.steady();
-        if (alarm.isAhead(steady)) {
+        if (alarm().isAhead(steady)) {
             return;
         }
         for (Entry entry = backlog.takeDue(steady); entry != null; entry = backlog.takeDue(steady)) {
             restore(entry, 0);
         }
-        alarm.ringBy(backlog.nextDue());
+        alarm().ringBy(backlog.nextDue());
         for (QueueConsumer consumer : dispatcher.consumers()) {
             if (consumer.blockedUntil > steady) {
-                alarm.ringBy(consumer.blockedUntil);
+                alarm().ringBy(consumer.blockedUntil);
             } else {
                 consumer.blockedUntil = 0;
             }
@@ -157,9 +173,9 @@ final class QueueDeadlines {
 
     private void ringAgain() {
         synchronized (queue) {
-            alarm.cancel();
-            alarm.ringBy(timer.steady() + RETRY_MILLIS);
-            alarm.sweepBy(timer.now() + RETRY_MILLIS);
+            alarm().cancel();
+            alarm().ringBy(timer.steady() + RETRY_MILLIS);
+            alarm().sweepBy(timer.now() + RETRY_MILLIS);
         }
     }
 
@@ -168,7 +184,7 @@ final class QueueDeadlines {
         long now = timer.now();
         boolean sweep;
         synchronized (queue) {
-            sweep = alarm.rang(now);
+            sweep = alarm().rang(now);
             promoteDue();
             if (sweep) {
                 List<Entry> taken = backlog.takeExpired(now, MessageQueue.STEP);
@@ -196,9 +212,9 @@ final class QueueDeadlines {
         synchronized (queue) {
             long deadline = backlog.deadline();
             if (deadline < now && mayGoOn) {
-                alarm.sweepBy(timer.now());
+                alarm().sweepBy(timer.now());
             } else {
-                alarm.sweepAfter(deadline, timer.now());
+                alarm().sweepAfter(deadline, timer.now());
             }
         }
     }

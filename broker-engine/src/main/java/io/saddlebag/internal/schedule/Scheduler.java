@@ -328,7 +328,7 @@ public final class Scheduler {
                 && flow.check(placements, 0) != null
                 && placements.stream()
                         .flatMap(placement -> placement.inboxes().stream())
-                        .anyMatch(inbox -> inbox.queue().counters().size > 0);
+                        .anyMatch(inbox -> inbox.queue().size() > 0);
     }
 
     private boolean isReplaced(Job job) {

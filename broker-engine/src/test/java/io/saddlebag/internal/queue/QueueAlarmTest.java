@@ -10,7 +10,7 @@ class QueueAlarmTest {
     @Test
     void theFirstSweepIsAWholePeriodAwayThoughRecoveryReadTheClockBeforeItMadeTheQueue() {
         SteppedTimer timer = new SteppedTimer(Instant.ofEpochMilli(100_000));
-        QueueAlarm alarm = new QueueAlarm(timer, 30_000, () -> {});
+        QueueAlarm alarm = new QueueAlarm(timer, timer.steady(), 30_000, () -> {});
 
         alarm.sweepAfter(50_000, 99_995);
 

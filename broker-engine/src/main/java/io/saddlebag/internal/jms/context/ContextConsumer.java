@@ -3,6 +3,7 @@ package io.saddlebag.internal.jms.context;
 import io.saddlebag.internal.jms.Unchecked;
 import io.saddlebag.internal.jms.session.JmsConsumer;
 import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,11 @@ record ContextConsumer(JmsConsumer consumer) implements JMSConsumer {
 
     @Override
     public @Nullable Message receive(long timeout) {
-        return Unchecked.getOrNull(() -> consumer.receive(timeout));
+        try {
+            return consumer.receive(timeout);
+        } catch (JMSException e) {
+            throw Unchecked.twinOf(e);
+        }
     }
 
     @Override
