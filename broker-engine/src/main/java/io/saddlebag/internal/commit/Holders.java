@@ -6,6 +6,7 @@ import io.saddlebag.config.Address;
 import io.saddlebag.internal.store.Holder;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How queues, topics, subscriptions, the scheduler and transactions describe themselves to a store. This is stored data.
@@ -59,12 +60,7 @@ public final class Holders {
     /** A queue, which remembers whether it is a dead letter queue for when the settings no longer say so. */
     public static Holder ofQueue(long id, Address address, boolean declared, boolean deadLetters) {
         Holder plain = declared ? ofDestination(id, address) : onDemand(id, address);
-        if (!deadLetters) {
-            return plain;
-        }
-        Map<String, String> definition = new HashMap<>(plain.definition());
-        definition.put(DEAD_LETTERS, "true");
-        return new Holder(id, address, Map.copyOf(definition));
+        return deadLetters ? new Holder(id, address, with(plain.definition(), DEAD_LETTERS, "true")) : plain;
     }
 
     public static boolean isDeadLetterQueue(Holder holder) {
@@ -80,21 +76,27 @@ public final class Holders {
     }
 
     public static Holder ofSubscription(long id, SubscriptionTerms terms) {
-        Map<String, String> definition = new HashMap<>();
-        definition.put(TYPE, SUBSCRIPTION);
-        definition.put(Holder.NAME, terms.name());
-        definition.put(SHARED, Boolean.toString(terms.shared()));
-        definition.put(NO_LOCAL, Boolean.toString(terms.noLocal()));
-        if (terms.clientId() != null) {
-            definition.put(Holder.CLIENT_ID, terms.clientId());
+        Map<String, String> definition = Map.of(
+                TYPE,
+                SUBSCRIPTION,
+                Holder.NAME,
+                terms.name(),
+                SHARED,
+                Boolean.toString(terms.shared()),
+                NO_LOCAL,
+                Boolean.toString(terms.noLocal()));
+        definition = with(definition, Holder.CLIENT_ID, terms.clientId());
+        definition = with(definition, SELECTOR, terms.selector());
+        return new Holder(id, terms.topic(), with(definition, OWNER, terms.owner()));
+    }
+
+    private static Map<String, String> with(Map<String, String> definition, String key, @Nullable String value) {
+        if (value == null) {
+            return definition;
         }
-        if (terms.selector() != null) {
-            definition.put(SELECTOR, terms.selector());
-        }
-        if (terms.owner() != null) {
-            definition.put(OWNER, terms.owner());
-        }
-        return new Holder(id, terms.topic(), Map.copyOf(definition));
+        Map<String, String> longer = new HashMap<>(definition);
+        longer.put(key, value);
+        return Map.copyOf(longer);
     }
 
     /** A salvage makes queues with no definition, for messages whose own holder was lost. */

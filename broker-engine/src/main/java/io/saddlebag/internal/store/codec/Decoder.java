@@ -3,12 +3,18 @@ package io.saddlebag.internal.store.codec;
 import io.saddlebag.admin.BrokerException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads what an {@link Encoder} wrote. Malformed input gives a {@code STORE_CORRUPT} {@link BrokerException}, and never
  * makes it allocate more than the input's size. Not thread-safe.
  */
 public final class Decoder {
+
+    /** The names that were read lately, by hash. Threads may overwrite each other's, which costs only a copy. */
+    private static final @Nullable String[] NAMES = new String[512];
+
     private final byte[] bytes;
     private final int end;
     private int at;
@@ -122,6 +128,52 @@ public final class Decoder {
             chars[i] = (char) (bytes[from + 2 * i] << 8 | (bytes[from + 2 * i + 1] & 0xFF));
         }
         return new String(chars);
+    }
+
+    /** Reads a text that is likely to come again, as a property's name does, and shares it if it has. */
+    public String name() {
+        int header = at < end ? bytes[at] : -1;
+        int from = at + 1;
+        int length = header >> 1;
+        if (header < 0 || (header & 1) != 0 || length > end - from) {
+            return text();
+        }
+        int hash = 0;
+        for (int i = from; i < from + length; i++) {
+            hash = 31 * hash + bytes[i];
+        }
+        int slot = (hash ^ hash >>> 9) & (NAMES.length - 1);
+        String known = NAMES[slot];
+        if (known != null && known.length() == length && isNext(known, from)) {
+            at = from + length;
+            return known;
+        }
+        String read = text();
+        NAMES[slot] = read;
+        return read;
+    }
+
+    private boolean isNext(String text, int from) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) != bytes[from + i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Reads what {@link Encoder#names} wrote. */
+    public Map<String, String> names() {
+        @SuppressWarnings("unchecked") // Java has no other way to make a generic array.
+        Map.Entry<String, String>[] entries = (Map.Entry<String, String>[]) new Map.Entry<?, ?>[count()];
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = Map.entry(name(), name());
+        }
+        try {
+            return Map.ofEntries(entries);
+        } catch (IllegalArgumentException e) {
+            throw malformed("a name comes twice");
+        }
     }
 
     /** Reads a tag and returns its field. One of the other {@code ...Field} methods must follow. */

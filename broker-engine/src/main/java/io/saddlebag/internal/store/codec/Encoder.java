@@ -2,6 +2,7 @@ package io.saddlebag.internal.store.codec;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
 
 /**
  * A growing array of bytes, written in the stored formats' primitives. Not thread-safe.
@@ -123,6 +124,15 @@ public final class Encoder {
         for (int i = 0; i < text.length(); i++) {
             int8(text.charAt(i) >>> 8);
             int8(text.charAt(i));
+        }
+    }
+
+    /** A count, and then each key with its value. */
+    public void names(Map<String, String> names) {
+        number(names.size());
+        for (Map.Entry<String, String> entry : names.entrySet()) {
+            text(entry.getKey());
+            text(entry.getValue());
         }
     }
 

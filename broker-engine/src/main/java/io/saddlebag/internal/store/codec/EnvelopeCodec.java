@@ -98,7 +98,7 @@ public final class EnvelopeCodec {
 
     /** Reads a message that takes up the rest of the input. The message shares no array with it. */
     public static Envelope decode(Decoder in) {
-        MessageId id = new MessageId(in.text(), in.number() - 1);
+        MessageId id = new MessageId(in.name(), in.number() - 1);
         Envelope.Builder message = Envelope.builder(id, readAddress(in)).priority(0);
         while (in.hasMore()) {
             switch (in.nextField()) {
@@ -138,7 +138,7 @@ public final class EnvelopeCodec {
             throw Decoder.malformed("a destination has the unknown kind " + kind);
         }
         try {
-            return Address.of(KINDS.get(kind), in.text());
+            return Address.of(KINDS.get(kind), in.name());
         } catch (IllegalArgumentException e) {
             throw Decoder.malformed("a destination's name is not valid");
         }
@@ -179,7 +179,7 @@ public final class EnvelopeCodec {
     private static PropertyMap readProperties(Decoder in) {
         PropertyMap.Builder properties = PropertyMap.builder();
         while (in.hasMore()) {
-            properties.put(in.text(), ValueCodec.read(in));
+            properties.put(in.name(), ValueCodec.read(in));
         }
         return properties.build();
     }

@@ -59,7 +59,7 @@ final class Rows {
         Address destination = EnvelopeCodec.readAddress(in);
         Map<String, String> definition = new HashMap<>();
         while (in.hasMore()) {
-            definition.put(in.text(), in.text());
+            definition.put(in.name(), in.name());
         }
         return new Holder(id, destination, Map.copyOf(definition));
     }

@@ -23,11 +23,15 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
     private final Map<Journal, List<EncodedRecord>> frames = new LinkedHashMap<>();
 
     /**
-     * The holders that the group declares, and with no journal those that it drops. Never cleared for reuse: after one
-     * large group, each later one would walk all of its table.
+     * The holders that the group declares, and with no journal those that it drops. Not cleared for reuse after a
+     * large group, since each later one would walk all of its table.
      */
     private Map<Long, @Nullable Journal> moves = new HashMap<>();
 
+    /** Changes come in runs for one holder, which these spare a look-up. The id is 0 between groups. */
+    private long lastHolder;
+
+    private @Nullable Journal journalOfLastHolder;
     private @Nullable Journal journalOfBatch;
     private boolean spansJournals;
     private boolean syncs;
@@ -79,7 +83,13 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
             return appender.describe(journals.main().directory, e);
         } finally {
             frames.clear();
-            moves = moves.isEmpty() ? moves : new HashMap<>();
+            if (moves.size() > 1) {
+                moves = new HashMap<>();
+            } else if (!moves.isEmpty()) {
+                moves.clear();
+            }
+            lastHolder = 0;
+            journalOfLastHolder = null;
             spansJournals = false;
             syncs = false;
         }
@@ -144,7 +154,14 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
     }
 
     private @Nullable Journal journalOf(long holder) {
-        return !moves.isEmpty() && moves.containsKey(holder) ? moves.get(holder) : journals.journalOf(holder);
+        if (!moves.isEmpty() && moves.containsKey(holder)) {
+            return moves.get(holder);
+        }
+        if (holder != lastHolder) {
+            journalOfLastHolder = journals.journalOf(holder);
+            lastHolder = holder;
+        }
+        return journalOfLastHolder;
     }
 
     private void add(@Nullable Journal journal, LogRecord record) {

@@ -2,6 +2,7 @@ package io.saddlebag.internal.store.journal;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The distinct sets of holders that live messages have, each under a small number. Guarded by {@link JournalIndex}. */
 final class HolderSets {
@@ -9,6 +10,11 @@ final class HolderSets {
 
     private final Slots<HolderSet> slots = new Slots<>(SLOT_BITS);
     private final Map<HolderTree, HolderSet> shared = new HashMap<>();
+
+    /** The last answer of {@link #acquireWithout}, since a subscriber acknowledges many messages of one set in a row. */
+    private @Nullable Removal last;
+
+    private record Removal(HolderSet from, HolderState member, HolderSet rest) {}
 
     HolderSet inSlot(int slot) {
         return slots.get(slot);
@@ -28,7 +34,19 @@ final class HolderSets {
         return alone;
     }
 
-    HolderSet acquire(HolderTree members) {
+    /** Counts one more use of the set that is left when a member leaves. */
+    HolderSet acquireWithout(HolderSet from, HolderState member) {
+        Removal known = last;
+        if (known != null && known.from() == from && known.member() == member && known.rest().uses > 0) {
+            known.rest().uses++;
+            return known.rest();
+        }
+        HolderSet rest = acquire(from.members.without(member));
+        last = new Removal(from, member, rest);
+        return rest;
+    }
+
+    private HolderSet acquire(HolderTree members) {
         HolderSet set = members.size == 1 ? members.toArray()[0].alone : shared.get(members);
         if (set == null) {
             set = new HolderSet(members);

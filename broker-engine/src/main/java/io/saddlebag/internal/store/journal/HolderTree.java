@@ -28,11 +28,15 @@ abstract sealed class HolderTree {
             }
             return new Leaf(members, hash);
         }
-        int half = members.length / 2;
-        return new Halves(
-                of(Arrays.copyOf(members, half)),
-                members[half].id,
-                of(Arrays.copyOfRange(members, half, members.length)));
+        return of(members, 0, members.length);
+    }
+
+    private static HolderTree of(HolderState[] members, int from, int to) {
+        if (to - from <= LEAF_SIZE) {
+            return of(Arrays.copyOfRange(members, from, to));
+        }
+        int middle = (from + to) >>> 1;
+        return new Halves(of(members, from, middle), members[middle].id, of(members, middle, to));
     }
 
     /** A tree's hash is the sum of these, so taking a holder out reads no other. */

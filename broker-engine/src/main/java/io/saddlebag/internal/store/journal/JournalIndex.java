@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +40,10 @@ final class JournalIndex {
     @GuardedBy("this")
     private long highest;
 
+    /** Records come in runs for one holder, which this spares a look-up. */
+    @GuardedBy("this")
+    private @Nullable HolderState lastFound;
+
     /** A removal or update to be written again, and the segment whose message it concerns. */
     record Restatement(LogRecord record, Segment concerning) {}
 
@@ -57,7 +60,11 @@ final class JournalIndex {
         long before = segments.liveBytes();
         int at = offset;
         for (EncodedRecord each : records) {
-            apply(each.record(), new RecordLocation(segment, at, each.length()));
+            if (each.record() instanceof LogRecord.Remove remove) {
+                remove(remove, segment); // The commonest record, which needs no location.
+            } else {
+                apply(each.record(), new RecordLocation(segment, at, each.length()));
+            }
             at += each.length();
         }
         return segments.liveBytes() - before;
@@ -67,10 +74,7 @@ final class JournalIndex {
         if (record instanceof LogRecord.Message message) {
             messages.add(message, statesOf(message.holders(), message.key()), location);
         } else if (record instanceof LogRecord.Remove remove) {
-            HolderState state = find(remove.holder(), remove.key());
-            if (state != null) {
-                messages.remove(state, remove.key(), location.segment());
-            }
+            remove(remove, location.segment());
         } else if (record instanceof LogRecord.Declare declare) {
             declare(declare.holder(), location);
         } else if (record instanceof LogRecord.Update update) {
@@ -140,8 +144,11 @@ final class JournalIndex {
     }
 
     synchronized List<Holder> holders() {
-        List<Holder> holders = new ArrayList<>();
-        for (HolderState state : new TreeMap<>(states).values()) {
+        Long[] ids = states.keySet().toArray(new Long[0]);
+        Arrays.sort(ids);
+        List<Holder> holders = new ArrayList<>(ids.length);
+        for (Long id : ids) {
+            HolderState state = Objects.requireNonNull(states.get(id));
             if (state.holder != null) {
                 holders.add(state.holder);
             }
@@ -159,6 +166,7 @@ final class JournalIndex {
 
     /** Ends a replay. Returns the holders that have messages but no declaration, which only damage can cause. */
     synchronized List<Long> undeclaredHolders() {
+        lastFound = null;
         List<Long> undeclared = new ArrayList<>();
         for (Iterator<HolderState> all = states.values().iterator(); all.hasNext(); ) {
             HolderState state = all.next();
@@ -312,6 +320,14 @@ final class JournalIndex {
     }
 
     @GuardedBy("this")
+    private void remove(LogRecord.Remove remove, Segment removedIn) {
+        HolderState state = find(remove.holder(), remove.key());
+        if (state != null) {
+            messages.remove(state, remove.key(), removedIn);
+        }
+    }
+
+    @GuardedBy("this")
     private void declare(Holder holder, RecordLocation location) {
         HolderState state = findOrMake(holder.id(), 0);
         replace(state.declaration, location, location.segment());
@@ -326,6 +342,7 @@ final class JournalIndex {
             messages.removeAll(state, droppedIn);
             replace(state.declaration, null, droppedIn);
             states.remove(holder);
+            lastFound = null;
         }
     }
 
@@ -360,7 +377,10 @@ final class JournalIndex {
     @GuardedBy("this")
     private @Nullable HolderState find(long holder, long key) {
         highest = Math.max(highest, Math.max(holder, key));
-        return states.get(holder);
+        if (lastFound == null || lastFound.id != holder) {
+            lastFound = states.get(holder);
+        }
+        return lastFound;
     }
 
     @GuardedBy("this")

@@ -290,7 +290,7 @@ final class MessageIndex {
             segments.changeLiveBytes(segment, -length());
             table.delete();
         } else {
-            assign(sets.acquire(holders.members.without(state)), segment);
+            assign(sets.acquireWithout(holders, state), segment);
         }
         sets.release(holders);
     }

@@ -1,6 +1,5 @@
 package io.saddlebag.internal.store.journal;
 
-import io.saddlebag.config.Address;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
@@ -9,9 +8,7 @@ import io.saddlebag.internal.store.codec.Decoder;
 import io.saddlebag.internal.store.codec.Encoder;
 import io.saddlebag.internal.store.codec.EnvelopeCodec;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +91,7 @@ final class RecordCodec {
 
     /** Encodes any record but a message. */
     static EncodedRecord encode(LogRecord record) {
-        Encoder out = new Encoder(40);
+        Encoder out = new Encoder(record instanceof LogRecord.Declare ? 128 : 40);
         out.skip(HEADER_BYTES);
         if (record instanceof LogRecord.Remove remove) {
             out.int8(REMOVE);
@@ -191,7 +188,14 @@ final class RecordCodec {
         for (int i = 0; i < ids.length; i++) {
             ids[i] = holders.get(i).id();
         }
-        return ids.length > 1 ? Arrays.stream(ids).sorted().distinct().toArray() : ids;
+        Arrays.sort(ids);
+        int distinct = 0;
+        for (long id : ids) {
+            if (distinct == 0 || id != ids[distinct - 1]) {
+                ids[distinct++] = id;
+            }
+        }
+        return distinct == ids.length ? ids : Arrays.copyOf(ids, distinct);
     }
 
     private static Encoder beginMessage(long key, long[] holders, long roughSize) {
@@ -288,21 +292,11 @@ final class RecordCodec {
     private static void writeHolder(Holder holder, Encoder out) {
         out.number(holder.id());
         EnvelopeCodec.writeAddress(holder.destination(), out);
-        out.number(holder.definition().size());
-        for (Map.Entry<String, String> entry : holder.definition().entrySet()) {
-            out.text(entry.getKey());
-            out.text(entry.getValue());
-        }
+        out.names(holder.definition());
     }
 
     private static Holder readHolder(Decoder in) {
-        long id = in.number();
-        Address destination = EnvelopeCodec.readAddress(in);
-        Map<String, String> definition = new HashMap<>();
-        for (int i = in.count(); i > 0; i--) {
-            definition.put(in.text(), in.text());
-        }
-        return new Holder(id, destination, Map.copyOf(definition));
+        return new Holder(in.number(), EnvelopeCodec.readAddress(in), in.names());
     }
 
     private static void writeValue(LogRecord.Value value, Encoder out) {
