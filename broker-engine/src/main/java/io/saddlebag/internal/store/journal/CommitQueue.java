@@ -35,6 +35,7 @@ final class CommitQueue {
     private final SpaceUsage space;
     private final WriteCounters counters;
     private final OnDemandThread writer;
+    private final CommitYields yields;
     private final long groupBytes;
     /** Made in advance, for when the heap or the stack has no room to describe a failure. */
     private final BrokerException undescribed =
@@ -55,8 +56,8 @@ final class CommitQueue {
     @GuardedBy("this")
     private boolean retrying;
 
-    @GuardedBy("this")
-    private boolean leading;
+    /** Written under this object's lock. */
+    private volatile boolean leading;
 
     @GuardedBy("this")
     private boolean closed;
@@ -71,6 +72,7 @@ final class CommitQueue {
         this.space = context.space();
         this.counters = context.counters();
         this.writer = context.writer();
+        this.yields = new CommitYields(clock);
         this.groupBytes = groupBytes;
     }
 
@@ -158,10 +160,13 @@ final class CommitQueue {
 
     private void await(JournalBatch batch) {
         boolean interrupted = Thread.interrupted();
+        int yielded = 0;
         while (!batch.done) {
-            long wait = leadOrWait(batch);
+            long wait = leading ? CommitLinger.UNTIL_WOKEN : leadOrWait(batch);
             if (wait == 0) {
                 lead();
+            } else if (!batch.done && yields.tryYield(yielded)) {
+                yielded++;
             } else if (!batch.done) {
                 if (wait == CommitLinger.UNTIL_WOKEN) {
                     LockSupport.park(this);
@@ -291,6 +296,7 @@ final class CommitQueue {
                 }
             }
             linger.begin(released, now - startNanos, now);
+            yields.writeTook(now - startNanos);
             leading = false;
             retrying &= !waiting.isEmpty();
             for (Iterator<JournalBatch> all = waiting.iterator(); urgent > 0 && next == null && all.hasNext(); ) {

@@ -46,6 +46,23 @@ class EnvelopeCodecTest {
     }
 
     @Test
+    void aNameIsNeverTakenForAnotherThatWasReadBefore() {
+        Random random = new Random(7);
+        String alphabet = "aAb\u00c3\u00a9\u00e9\ud800";
+        for (int i = 0; i < 20_000; i++) {
+            StringBuilder name = new StringBuilder(i % 100 == 0 ? "x".repeat(60) : "");
+            for (int left = random.nextInt(6); left > 0; left--) {
+                name.append(alphabet.charAt(random.nextInt(alphabet.length())));
+            }
+            Encoder out = new Encoder(0);
+            out.text(name.toString());
+            Decoder in = new Decoder(out.toByteArray());
+            assertThat(in.name()).isEqualTo(name.toString());
+            assertThat(in.hasMore()).isFalse();
+        }
+    }
+
+    @Test
     void theLayoutNeverChanges() {
         Envelope message = Envelope.builder(new MessageId("ID:", 7), Address.topic("t"))
                 .timestamp(300)
