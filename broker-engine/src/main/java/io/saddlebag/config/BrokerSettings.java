@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BrokerSettings {
     private static final long LARGEST_MESSAGE = 1L << 30;
-    private static final Pattern FRAME_LIMIT = Pattern.compile("(?:^|[&.])[mM]axFrameSize=(\\d+)(?![^&])");
+    private static final String FRAME_LIMIT = "(?:^|[&.])[mM]axFrameSize=(\\d+)(?![^&])";
 
     private final BrokerValues values;
     private final long maxMessageSize;
@@ -36,12 +37,15 @@ public final class BrokerSettings {
 
     /** In ActiveMQ a connector's frame limit is the only limit on a message, so whoever raises it means both. */
     private static long sizeOfFrames(List<TransportConnector> connectors) {
-        return (long) connectors.stream()
-                .flatMap(connector -> FRAME_LIMIT
-                        .matcher(String.valueOf(connector.uri().getQuery()))
-                        .results())
-                .mapToDouble(limit -> Math.min(Double.parseDouble(limit.group(1)), LARGEST_MESSAGE))
-                .reduce(64 << 20, Math::max);
+        double largest = 64 << 20;
+        for (TransportConnector connector : connectors) {
+            Matcher limit = Pattern.compile(FRAME_LIMIT)
+                    .matcher(String.valueOf(connector.uri().getQuery()));
+            while (limit.find()) {
+                largest = Math.max(largest, Math.min(Double.parseDouble(limit.group(1)), LARGEST_MESSAGE));
+            }
+        }
+        return (long) largest;
     }
 
     public static Builder builder() {
