@@ -14,10 +14,14 @@ public final class OpenWire {
         return URI.create("tcp://127.0.0.1:" + Ports.free());
     }
 
+    public static ActiveMQConnectionFactory defaultClient(URI address) {
+        avoidWildcardSocket();
+        return new ActiveMQConnectionFactory(address);
+    }
+
     /** A client that asks the broker to dispatch on a thread of its own, or not. */
     public static ConnectionFactory client(URI address, boolean dispatchAsync) {
-        avoidWildcardSocket();
-        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(address);
+        ActiveMQConnectionFactory factory = defaultClient(address);
         factory.setWatchTopicAdvisories(false);
         factory.setCheckForDuplicates(false);
         factory.setAlwaysSessionAsync(false);

@@ -11,6 +11,7 @@ import io.saddlebag.benchmarks.report.Numbers;
 import io.saddlebag.benchmarks.workload.WorkloadChild;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -40,7 +41,8 @@ record Checks(double fraction) {
                         scratch -> backlogCost(scratch, "&broker.cleanupInterval=250", ", cleaning every 250 ms")),
                 new Check("backup", this::backup),
                 new Check("connections", this::connections),
-                new Check("idle", this::idle));
+                new Check("idle", this::idle),
+                new Check("protocol-cpu", this::protocolCpu));
     }
 
     private List<Finding> scheduler(Scratch scratch) throws IOException, RunFailure {
@@ -144,6 +146,34 @@ record Checks(double fraction) {
                 atMost("Threads of an idle broker with one listener", figures.get("threads"), 4),
                 atMost("Their CPU, % of a core", figures.get("own-cpu-percent"), 0.1),
                 atMost("The whole JVM's CPU, % of a core", figures.get("process-cpu-percent"), 1));
+    }
+
+    private List<Finding> protocolCpu(Scratch scratch) throws IOException, RunFailure {
+        Figures figures = new ChildJvm(ScaleChild.class, scratch, List.of(Library.SERVER, Library.QPID))
+                .property("warm", size(40_000))
+                .property("passes", Math.max(1, Math.round(15 * fraction)))
+                .options("-Xms1g", "-Xmx1g")
+                .run("protocol-cpu", LIMIT);
+        List<Finding> findings = new ArrayList<>();
+        for (ProtocolCpu.Traffic traffic : ProtocolCpu.Traffic.values()) {
+            findings.add(growth(
+                    "The broker's CPU for an OpenWire and an AMQP message, " + traffic.description + ", µs",
+                    figures.get(traffic + "-openwire-us"),
+                    figures.get(traffic + "-amqp-us"),
+                    2));
+            double openWire = figures.get(traffic + "-openwire-msgs/s");
+            double amqp = figures.get(traffic + "-amqp-msgs/s");
+            double least = 0.95 * traffic.perSecond;
+            findings.add(new Finding(
+                    "Their rates, msgs/s",
+                    Numbers.format(openWire) + ", then " + Numbers.format(amqp),
+                    least > 0 ? "both at least " + Numbers.format(least) : "",
+                    Math.min(openWire, amqp) >= least));
+        }
+        if (!figures.notes().isEmpty()) {
+            findings.add(Finding.of("The JIT after the warm-up", "still busy, so the CPU may be overstated"));
+        }
+        return findings;
     }
 
     /** What the server says of itself once the clients have opened a stage of their connections. */

@@ -18,7 +18,6 @@ import java.util.Set;
 /** What a persistent broker uses at rest, with a listener, a job and an expiry all waiting. */
 final class IdleBroker {
     private static final Duration SETTLING = Duration.ofSeconds(3);
-    private static final String OWN_THREADS = "saddlebag-";
 
     private IdleBroker() {}
 
@@ -29,11 +28,11 @@ final class IdleBroker {
         Thread.sleep(SETTLING.toMillis());
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
             Child.check(
-                    others.contains(thread) || thread.getName().startsWith(OWN_THREADS),
+                    others.contains(thread) || thread.getName().startsWith(ThreadCpu.BROKER_THREADS),
                     "the CPU time of " + thread.getName() + " would not be counted");
         }
 
-        long ownNanos = ThreadCpu.nanosDuring(OWN_THREADS, () -> {
+        long ownNanos = ThreadCpu.nanosDuring(ThreadCpu.BROKER_THREADS, () -> {
             long processAtStart = Vitals.cpuNanos();
             threads.resetPeakThreadCount();
             Thread.sleep(time.toMillis());

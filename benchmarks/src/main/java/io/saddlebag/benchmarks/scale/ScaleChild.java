@@ -24,6 +24,7 @@ public final class ScaleChild {
                 IdleConnections.connect(
                         URI.create(Child.setting("address")), Child.number("few"), Child.number("size"));
             case "idle" -> IdleBroker.measure(Duration.ofMillis(Child.number("size")));
+            case "protocol-cpu" -> ProtocolCpu.measure(Child.number("passes"));
             default -> throw new IllegalArgumentException("There is no step " + step);
         }
     }

@@ -16,7 +16,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the checks that are asked for, one after another. */
-@Command(name = "scale", description = "Checks many jobs, deep backlogs, many connections and an idle broker.")
+@Command(
+        name = "scale",
+        description = "Checks many jobs, deep backlogs, many connections, an idle broker and the CPU of two protocols.")
 public final class ScaleCommand extends BenchmarkCommand {
     @Parameters(
             paramLabel = "CHECK",

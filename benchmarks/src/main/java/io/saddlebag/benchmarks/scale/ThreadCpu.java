@@ -19,6 +19,9 @@ import java.util.concurrent.Callable;
  * take its own monitor and wake those who join it. While that monitor is held, the kernel still has the thread.
  */
 final class ThreadCpu {
+    /** How the names of the broker's own threads start. */
+    static final String BROKER_THREADS = "saddlebag-";
+
     private ThreadCpu() {}
 
     /**
