@@ -243,8 +243,8 @@ class BudgetsTest {
                 + amqpFrame("005310c00401a10161") // open
                 + amqpFrame("005311c006044043435264") // begin, with no incoming window
                 + amqpFrame("005312c01106a1016143414040005328c00401a10171") // attach, to receive from q
-                + amqpFrame("005313c00a07434343526443435201")); // flow, with one credit
-        eventually().until(budgets.output()::isFull);
+                + amqpFrame("005313c00b0752014343526443435201")); // flow, with one credit and no window
+        eventually().during(Duration.ofMillis(50)).until(budgets.output()::isFull);
 
         client.close();
         eventually().until(() -> !budgets.output().isFull());
