@@ -241,6 +241,10 @@ public final class CheckedConnector {
         return protocols;
     }
 
+    boolean isTls() {
+        return tls != null;
+    }
+
     boolean isWebSocket() {
         return webSocket;
     }

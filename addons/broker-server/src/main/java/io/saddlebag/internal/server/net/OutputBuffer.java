@@ -18,6 +18,7 @@ final class OutputBuffer {
     private static final int PROGRESS_BYTES = 4 << 10;
 
     private final Channel channel;
+    private final @Nullable DirectWrite direct;
     private final InputLimiter inputLimiter;
     private final OutputBudget budget;
     private final Executor serialExecutor;
@@ -33,16 +34,23 @@ final class OutputBuffer {
     /** What a protocol keeps back from the socket. Written on the turn. */
     private final AtomicLong heldBytes = new AtomicLong();
 
-    // Event loop only.
-    private long writtenBytes;
+    private final AtomicLong writtenBytes = new AtomicLong();
+
+    /** Event loop only. */
     private @Nullable Look lastLook;
 
     /** How far the socket had got: in all, and in the buffer that it was on. */
     private record Look(long writtenBytes, int buffer, long inBuffer) {}
 
     OutputBuffer(
-            Channel channel, InputLimiter inputLimiter, OutputBudget budget, Executor serialExecutor, Runnable onRoom) {
+            Channel channel,
+            @Nullable DirectWrite direct,
+            InputLimiter inputLimiter,
+            OutputBudget budget,
+            Executor serialExecutor,
+            Runnable onRoom) {
         this.channel = channel;
+        this.direct = direct;
         this.inputLimiter = inputLimiter;
         this.serialExecutor = serialExecutor;
         this.budget = budget;
@@ -81,7 +89,7 @@ final class OutputBuffer {
             lastLook = null;
             return false;
         }
-        Look now = new Look(writtenBytes, System.identityHashCode(socket.current()), socket.currentProgress());
+        Look now = new Look(writtenBytes.get(), System.identityHashCode(socket.current()), socket.currentProgress());
         lastLook = now;
         return before != null
                 && (isEmpty() ? now.writtenBytes - before.writtenBytes < PROGRESS_BYTES : now.equals(before));
@@ -119,6 +127,11 @@ final class OutputBuffer {
         frames = new ArrayList<>();
         followUps = new ArrayList<>();
         batchBytes = 0;
+        // A full batch goes to the event loop, so that this thread can make the next one meanwhile.
+        if (direct != null && bytes < BATCH_BYTES && unsentBytes.get() == bytes && direct.write(batch)) {
+            written(bytes, after);
+            return;
+        }
         budget.charge(bytes);
         Pipeline.onEventLoop(channel, () -> write(batch, bytes, after));
     }
@@ -140,7 +153,7 @@ final class OutputBuffer {
     }
 
     private void written(long bytes, List<Runnable> after) {
-        writtenBytes += bytes;
+        writtenBytes.addAndGet(bytes);
         lastProgressNanos = System.nanoTime();
         if (!after.isEmpty()) {
             serialExecutor.execute(() -> after.forEach(Runnable::run));

@@ -87,7 +87,13 @@ public final class WireConnection implements Executor {
         serialExecutor = new SerialExecutor(
                 turn -> (isLoggedIn() || tunnelled ? workers : logins).execute(turn), () -> guard(this::flush));
         inputLimiter = new InputLimiter(channel, endpoint.maxFrameSize(), budgets, newPartialShare());
-        outputBuffer = new OutputBuffer(channel, inputLimiter, budgets.output(), this, consumerWriters::resumeAll);
+        outputBuffer = new OutputBuffer(
+                channel,
+                DirectWrite.to(channel, endpoint),
+                inputLimiter,
+                budgets.output(),
+                this,
+                consumerWriters::resumeAll);
         timeouts = new ConnectionTimeouts(channel, endpoint, inputLimiter, outputBuffer, this, this::failSoon);
     }
 
