@@ -3,6 +3,7 @@ package io.saddlebag.internal.store.journal;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.BrokerException.Reason;
+import io.saddlebag.internal.spi.SerialExecutor;
 import io.saddlebag.internal.store.Store;
 import io.saddlebag.internal.store.system.Loggers;
 import io.saddlebag.internal.store.system.NanoClock;
@@ -18,8 +19,8 @@ import java.util.function.Consumer;
 
 /**
  * Group commit. Batches wait here in order, and one thread at a time, the leader, writes all that are waiting. A thread
- * that commits leads if nobody else does, so a lone commit changes no thread. The writer thread leads only when no
- * committer is there to do it. Thread-safe.
+ * that commits leads if nobody else does, so a lone commit changes no thread. So does a connection's worker after its
+ * turn, for a lone batch that it has submitted. The writer thread leads when neither is there to do it. Thread-safe.
  */
 final class CommitQueue {
     /** Half of what a deferred batch is promised, which leaves time for the write. */
@@ -59,6 +60,10 @@ final class CommitQueue {
     /** Written under this object's lock. */
     private volatile boolean leading;
 
+    /** Whether the last urgent batch was written with no other, and none came meanwhile. */
+    @GuardedBy("this")
+    private boolean alone = true;
+
     @GuardedBy("this")
     private boolean closed;
 
@@ -81,6 +86,7 @@ final class CommitQueue {
         if (!offer(batch)) {
             throw Store.closed();
         }
+
         await(batch);
     }
 
@@ -93,7 +99,7 @@ final class CommitQueue {
         return true;
     }
 
-    /** The writer thread's task. It leads once, and asks to run again if more is left. */
+    /** Leads once, and asks the writer thread to go on if more is left. */
     void writeWhatIsDue() {
         synchronized (this) {
             if (leading || waiting.isEmpty()) {
@@ -154,7 +160,9 @@ final class CommitQueue {
             dueNanos = first ? clock.now() : dueNanos;
         }
         if (callWriter && !leading) {
-            writer.runWithin(writerDelay());
+            // A lone sender saves waking the writer, which is still called in case the turn is long.
+            boolean leadsLater = batch.urgent && alone && SerialExecutor.afterTurn(this::writeWhatIsDue);
+            writer.runWithin(leadsLater ? SHARING_NANOS : writerDelay());
         }
     }
 
@@ -289,12 +297,15 @@ final class CommitQueue {
         Thread next = null;
         synchronized (this) {
             int released = 0;
+            int wereUrgent = 0;
             for (JournalBatch batch : ended) {
+                wereUrgent += batch.urgent ? 1 : 0;
                 if (batch.waiter != null) {
                     batch.done = true;
                     released++;
                 }
             }
+            alone = wereUrgent + urgent <= 1;
             linger.begin(released, now - startNanos, now);
             yields.writeTook(now - startNanos);
             leading = false;

@@ -11,8 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.config.JournalSettings;
 import io.saddlebag.config.JournalSettings.SyncStrategy;
+import io.saddlebag.internal.spi.SerialExecutor;
 import io.saddlebag.internal.store.Recovered;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -142,6 +144,27 @@ class WritingTest extends OnFiles {
         assertThatThrownBy(() -> commit(add(10, A), add(-1, A))).hasMessageContaining("must be positive");
         commit(add(11, A));
         assertThat(store.read(A, 10)).isNull();
+    }
+
+    @Test
+    void aWorkerWritesTheLoneBatchOfItsTurnOnceThatIsOver() {
+        openSimulated(USUAL);
+        List<String> steps = new ArrayList<>();
+        new SerialExecutor(Runnable::run, () -> steps.add("turn over"))
+                .execute(() -> store.submit(List.of(add(10, A)), failure -> steps.add("failure " + failure)));
+        assertThat(steps).containsExactly("turn over", "failure null");
+        assertThat(bodyOf(store.read(A, 10))).isEqualTo(body(10, 100));
+    }
+
+    @Test
+    void theWriterDoesNotWaitForALongTurn() {
+        openSimulated(USUAL);
+        List<String> steps = new ArrayList<>();
+        new SerialExecutor(Runnable::run, () -> steps.add("turn over")).execute(() -> {
+            store.submit(List.of(add(10, A)), failure -> steps.add("failure " + failure));
+            advance(Duration.ofNanos(CommitQueue.SHARING_NANOS));
+        });
+        assertThat(steps).containsExactly("failure null", "turn over");
     }
 
     private void advance(Duration time) {
