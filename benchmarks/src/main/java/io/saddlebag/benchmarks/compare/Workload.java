@@ -70,6 +70,8 @@ record Workload(String name, String activeMq, String artemis, List<SpeedTarget> 
                     SpeedTarget.of("drain-msgs/s", 3),
                     SpeedTarget.of("restart-ms", 1.5)),
             of("openwire-nonpersistent", THREADS, "", rate(1)),
+            of("openwire-latency", "inline=3 inline=2", "", SpeedTarget.of("p50-us", 1)),
+            of("openwire-persistent-1", FEW_THREADS, "", rate(1)),
             of("openwire-persistent-16", FEW_THREADS, "", rate(1)),
             of("jdbc-16", FEW_THREADS, "", rate(3)),
             of(

@@ -13,7 +13,7 @@ public final class WorkloadChild {
     private static void run(String step) throws Exception {
         switch (step) {
             case "queue-nonpersistent", "openwire-nonpersistent" -> Throughput.queue(Lane.QUEUE, 1, 1);
-            case "queue-persistent-1" -> Throughput.queue(Lane.PERSISTENT_QUEUE, 1, 1);
+            case "queue-persistent-1", "openwire-persistent-1" -> Throughput.queue(Lane.PERSISTENT_QUEUE, 1, 1);
             case "queue-persistent-16", "openwire-persistent-16", "jdbc-16" ->
                 Throughput.queue(Lane.PERSISTENT_QUEUE, 16, 4);
             case "queue-store-1" -> Throughput.store(1);
@@ -21,7 +21,7 @@ public final class WorkloadChild {
             case "queue-transacted" -> Throughput.queue(Lane.transacted(100), 1, 1);
             case "topic-fanout" -> Throughput.fanOut(10);
             case "selector" -> SelectorPasses.run();
-            case "latency" -> Latency.requestAndReply();
+            case "latency", "openwire-latency" -> Latency.requestAndReply();
             case "round-trip" -> Latency.bareRoundTrip();
             case "camel-route" -> RoutesWorkload.run(false, 1);
             case "camel-route-tx" -> RoutesWorkload.run(true, 4);
