@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>{@code destination}, as an empty definition is too: a queue or topic. Since format 2, {@code onDemand} is
  *       {@code true} if nobody declared it, and {@code deadLetters} if it is a dead letter queue.
- *   <li>{@code subscription}, at its topic's address: it has {@code name}, the flags {@code shared} and
- *       {@code noLocal}, and may have {@code clientId}, {@code selector} and {@code owner}, a user's name.
+ *   <li>{@code subscription}, at its topic's address: it has {@code name} and the flag {@code shared}, and
+ *       may have the flag {@code noLocal}, {@code clientId}, {@code selector} and {@code owner}, a user's name.
  *   <li>{@code scheduler}, at the queue {@code ActiveMQ.Scheduler}.
  *   <li>{@code transactions} (since format 2), at the queue {@code ActiveMQ.Transactions}.
  * </ul>
@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Holders {
     private static final String TYPE = "type";
-    private static final String DESTINATION = "destination";
-    private static final String SUBSCRIPTION = "subscription";
-    private static final String SCHEDULER = "scheduler";
-    private static final String TRANSACTIONS = "transactions";
+    public static final String DESTINATION = "destination";
+    public static final String SUBSCRIPTION = "subscription";
+    public static final String SCHEDULER = "scheduler";
+    public static final String TRANSACTIONS = "transactions";
 
     private static final String SELECTOR = "selector";
     private static final String SHARED = "shared";
@@ -76,15 +76,9 @@ public final class Holders {
     }
 
     public static Holder ofSubscription(long id, SubscriptionTerms terms) {
-        Map<String, String> definition = Map.of(
-                TYPE,
-                SUBSCRIPTION,
-                Holder.NAME,
-                terms.name(),
-                SHARED,
-                Boolean.toString(terms.shared()),
-                NO_LOCAL,
-                Boolean.toString(terms.noLocal()));
+        Map<String, String> definition =
+                Map.of(TYPE, SUBSCRIPTION, Holder.NAME, terms.name(), SHARED, Boolean.toString(terms.shared()));
+        definition = with(definition, NO_LOCAL, terms.noLocal() ? "true" : null);
         definition = with(definition, Holder.CLIENT_ID, terms.clientId());
         definition = with(definition, SELECTOR, terms.selector());
         return new Holder(id, terms.topic(), with(definition, OWNER, terms.owner()));
@@ -100,21 +94,8 @@ public final class Holders {
     }
 
     /** A salvage makes queues with no definition, for messages whose own holder was lost. */
-    public static boolean isDestination(Holder holder) {
-        return holder.definition().isEmpty()
-                || DESTINATION.equals(holder.definition().get(TYPE));
-    }
-
-    public static boolean isSubscription(Holder holder) {
-        return SUBSCRIPTION.equals(holder.definition().get(TYPE));
-    }
-
-    public static boolean isScheduler(Holder holder) {
-        return SCHEDULER.equals(holder.definition().get(TYPE));
-    }
-
-    public static boolean isTransactions(Holder holder) {
-        return TRANSACTIONS.equals(holder.definition().get(TYPE));
+    public static String typeOf(Holder holder) {
+        return holder.definition().isEmpty() ? DESTINATION : holder.definition().getOrDefault(TYPE, "");
     }
 
     public static SubscriptionTerms terms(Holder holder) {

@@ -56,24 +56,22 @@ final class EngineRecovery implements Recovery {
 
     @Override
     public void holder(Holder holder) {
-        if (Holders.isDestination(holder)) {
-            if (destinations.restore(holder) instanceof QueueDestination queue) {
-                inboxes.put(holder.id(), queue.inbox());
+        switch (Holders.typeOf(holder)) {
+            case Holders.DESTINATION -> {
+                if (destinations.restore(holder) instanceof QueueDestination queue) {
+                    inboxes.put(holder.id(), queue.inbox());
+                }
             }
-        } else if (Holders.isSubscription(holder)) {
-            inboxes.put(holder.id(), subscriptions.restore(holder).inbox());
-        } else if (Holders.isScheduler(holder)) {
-            scheduler.restore(holder);
-        } else if (Holders.isTransactions(holder)) {
-            transactions.restore(holder);
-        } else if (StoreImport.marksUnfinished(holder)) {
-            throw new BrokerException(
-                    BrokerException.Reason.STORE_CORRUPT,
-                    "The store is an unfinished copy. Delete its directory or drop its tables, and copy again");
-        } else {
-            throw new BrokerException(
-                    BrokerException.Reason.STORE_CORRUPT,
-                    "The store holds something that this release does not know: " + holder);
+            case Holders.SUBSCRIPTION ->
+                inboxes.put(holder.id(), subscriptions.restore(holder).inbox());
+            case Holders.SCHEDULER -> scheduler.restore(holder);
+            case Holders.TRANSACTIONS -> transactions.restore(holder);
+            default ->
+                throw new BrokerException(
+                        BrokerException.Reason.STORE_CORRUPT,
+                        StoreImport.marksUnfinished(holder)
+                                ? "The store is an unfinished copy. Delete its directory or drop its tables, and copy again"
+                                : "The store holds something that this release does not know: " + holder);
         }
     }
 
@@ -106,7 +104,7 @@ final class EngineRecovery implements Recovery {
             }
             attempts.restore(inbox, key);
             inbox.queue().recover(inbox.entry(key, summary, count, Entry.Place.STORE, null, now), now);
-        } else if (Holders.isTransactions(holder)) {
+        } else if (Holders.typeOf(holder).equals(Holders.TRANSACTIONS)) {
             transactions.restoreSend(key, summary);
         } else {
             scheduler.restore(key, summary, count);

@@ -138,11 +138,10 @@ public final class Decoder {
         if (header < 0 || (header & 1) != 0 || length > end - from) {
             return text();
         }
-        int hash = 0;
-        for (int i = from; i < from + length; i++) {
-            hash = 31 * hash + bytes[i];
-        }
-        int slot = (hash ^ hash >>> 9) & (NAMES.length - 1);
+        // Names that are alike mostly differ near their ends.
+        int hash =
+                length == 0 ? 0 : ((length * 31 + bytes[from]) * 31 + bytes[at + length]) * 31 + bytes[at + length - 1];
+        int slot = hash & (NAMES.length - 1);
         String known = NAMES[slot];
         if (known != null && known.length() == length && isNext(known, from)) {
             at = from + length;

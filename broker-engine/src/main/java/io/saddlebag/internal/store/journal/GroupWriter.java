@@ -28,10 +28,6 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
      */
     private Map<Long, @Nullable Journal> moves = new HashMap<>();
 
-    /** Changes come in runs for one holder, which these spare a look-up. The id is 0 between groups. */
-    private long lastHolder;
-
-    private @Nullable Journal journalOfLastHolder;
     private @Nullable Journal journalOfBatch;
     private boolean spansJournals;
     private boolean syncs;
@@ -88,8 +84,7 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
             } else if (!moves.isEmpty()) {
                 moves.clear();
             }
-            lastHolder = 0;
-            journalOfLastHolder = null;
+
             spansJournals = false;
             syncs = false;
         }
@@ -157,11 +152,8 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
         if (!moves.isEmpty() && moves.containsKey(holder)) {
             return moves.get(holder);
         }
-        if (holder != lastHolder) {
-            journalOfLastHolder = journals.journalOf(holder);
-            lastHolder = holder;
-        }
-        return journalOfLastHolder;
+        Journal journal = journals.journalOf(holder);
+        return journal.index.isDeclared(holder) ? journal : null;
     }
 
     private void add(@Nullable Journal journal, LogRecord record) {

@@ -41,7 +41,8 @@ abstract sealed class HolderTree {
 
     /** A tree's hash is the sum of these, so taking a holder out reads no other. */
     private static int hashOf(HolderState member) {
-        return System.identityHashCode(member);
+        long mixed = member.id * 0x9E3779B97F4A7C15L;
+        return Long.hashCode((mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L);
     }
 
     abstract boolean contains(HolderState state);

@@ -104,6 +104,11 @@ final class JournalIndex {
         return state == null ? null : messages.locationOf(state, key);
     }
 
+    synchronized boolean isDeclared(long holder) {
+        HolderState state = stateOf(holder);
+        return state != null && state.holder != null;
+    }
+
     synchronized long bytesHeld(long holder) {
         HolderState state = states.get(holder);
         return state == null ? 0 : state.bytes;
@@ -377,6 +382,11 @@ final class JournalIndex {
     @GuardedBy("this")
     private @Nullable HolderState find(long holder, long key) {
         highest = Math.max(highest, Math.max(holder, key));
+        return stateOf(holder);
+    }
+
+    @GuardedBy("this")
+    private @Nullable HolderState stateOf(long holder) {
         if (lastFound == null || lastFound.id != holder) {
             lastFound = states.get(holder);
         }

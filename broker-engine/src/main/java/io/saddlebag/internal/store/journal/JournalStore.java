@@ -155,9 +155,6 @@ final class JournalStore implements Store {
     public @Nullable Envelope read(Holder holder, long key) {
         Parts open = parts();
         Journal journal = open.journals.journalOf(holder.id());
-        if (journal == null) {
-            return null;
-        }
         try {
             return journal.read(holder.id(), key);
         } catch (BrokerException e) {
@@ -182,16 +179,15 @@ final class JournalStore implements Store {
     @Override
     public long bytesOf(Holder holder, long key) {
         Parts open = parts;
-        Journal journal = open == null ? null : open.journals.journalOf(holder.id());
-        RecordLocation location = journal == null ? null : journal.index.locationOf(holder.id(), key);
+        RecordLocation location =
+                open == null ? null : open.journals.journalOf(holder.id()).index.locationOf(holder.id(), key);
         return location == null ? 0 : location.length();
     }
 
     @Override
     public long bytesHeld(Holder holder) {
         Parts open = parts;
-        Journal journal = open == null ? null : open.journals.journalOf(holder.id());
-        return journal == null ? 0 : journal.index.bytesHeld(holder.id());
+        return open == null ? 0 : open.journals.journalOf(holder.id()).index.bytesHeld(holder.id());
     }
 
     @Override

@@ -35,6 +35,7 @@ final class Journals {
     private final Appender appender;
     private final Journal main;
     private final Map<String, Journal> others = new ConcurrentHashMap<>();
+    /** The holders of the other journals. */
     private final Map<Long, Journal> journalsByHolder = new ConcurrentHashMap<>();
 
     /** The directories of journals that were given up, until their files are known to be gone. */
@@ -87,13 +88,15 @@ final class Journals {
         return all;
     }
 
-    @Nullable
+    /** The only journal that may have the holder. */
     Journal journalOf(long holder) {
-        return journalsByHolder.get(holder);
+        return journalsByHolder.isEmpty() ? main : journalsByHolder.getOrDefault(holder, main);
     }
 
     void assign(long holder, Journal journal) {
-        journalsByHolder.put(holder, journal);
+        if (journal != main) {
+            journalsByHolder.put(holder, journal);
+        }
     }
 
     /** Gives holders their journals, and forgets those that are given none. */
@@ -102,7 +105,7 @@ final class Journals {
             if (move.getValue() == null) {
                 journalsByHolder.remove(move.getKey());
             } else {
-                journalsByHolder.put(move.getKey(), move.getValue());
+                assign(move.getKey(), move.getValue());
             }
         }
     }
