@@ -13,7 +13,6 @@ import io.saddlebag.admin.Page;
 import io.saddlebag.admin.QueueAdmin;
 import io.saddlebag.config.Address;
 import io.saddlebag.internal.client.Rights;
-import io.saddlebag.internal.spi.Host;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +40,7 @@ final class DeadLetterLog implements BrokerTask {
     private long waitingChars;
 
     private BrokerAdmin.@Nullable Registration listening;
-    private @Nullable Host caughtUpWith;
+    private boolean caughtUp;
     private long listeningSince;
 
     private record Heard(String key, long time, Report report) {}
@@ -65,6 +64,7 @@ final class DeadLetterLog implements BrokerTask {
             }
         });
         listeningSince = context.host().timer().now();
+        caughtUp = false;
     }
 
     private void hear(Context context, MessageView letter) {
@@ -98,9 +98,9 @@ final class DeadLetterLog implements BrokerTask {
 
     @Override
     public long run(Context context, long now) {
-        if (!context.host().equals(caughtUpWith)) {
+        if (!caughtUp) {
             catchUp(context);
-            caughtUpWith = context.host();
+            caughtUp = true;
         }
         while (!context.isOver()) {
             Heard heard = poll();
@@ -147,9 +147,6 @@ final class DeadLetterLog implements BrokerTask {
 
     @Override
     public void end(Context context) {
-        if (context.host().settings().replicas() && !context.host().holdsLease()) {
-            caughtUpWith = null; // The next takeover makes dead letters before this listens again.
-        }
         requireNonNull(listening).close();
         for (Heard heard = poll(); heard != null; heard = poll()) {
             tell(context, heard, context::log);

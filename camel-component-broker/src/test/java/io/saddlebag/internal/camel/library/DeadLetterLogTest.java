@@ -105,6 +105,23 @@ class DeadLetterLogTest extends Bench {
         assertThat(headers("deadLetterTraceId")).containsExactly("under way", "waiting");
     }
 
+    @Test
+    void whatDiesWhileTheRouteIsStoppedIsReportedWhenItStarts() throws Exception {
+        start();
+        failOn("orders");
+        use("dead-letter-log", "to", REPORTS);
+        send("orders", NewMessage.text("a").property("traceparent", "before"));
+        awaitIdle();
+
+        context.getRouteController().stopRoute("dead-letter-log");
+        send("orders", NewMessage.text("b").property("traceparent", "meanwhile"));
+        awaitIdle();
+        context.getRouteController().startRoute("dead-letter-log");
+        awaitIdle();
+
+        assertThat(headers("deadLetterTraceId")).containsExactly("before", "meanwhile");
+    }
+
     private void removeRoute() throws Exception {
         context.getRouteController().stopRoute("dead-letter-log");
         context.removeRoute("dead-letter-log");
