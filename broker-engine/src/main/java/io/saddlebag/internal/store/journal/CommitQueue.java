@@ -86,7 +86,6 @@ final class CommitQueue {
         if (!offer(batch)) {
             throw Store.closed();
         }
-
         await(batch);
     }
 
