@@ -28,7 +28,7 @@ record Workload(String name, String activeMq, String artemis, List<SpeedTarget> 
     private static final String ROUTES = "pool=true pool=false pool=true:inline=0 pool=true:skip=true";
     private static final String STAGES =
             "pool=true pool=false pool=true:timeout=0 pool=true:timeout=20000 pool=true:journal=ASYNCIO:timeout=20000";
-    private static final String SPLIT = "pool=true pool=false pool=true:timeout=500000 pool=true:journal=ASYNCIO";
+    private static final String SPLIT = "pool=false pool=true pool=true:timeout=500000 pool=true:journal=ASYNCIO";
 
     static final List<Workload> ALL = List.of(
             of("camel-route", "inline=0 inline=1 inline=0:pool=true", DIRECT + " pool=true", rate(3)),
