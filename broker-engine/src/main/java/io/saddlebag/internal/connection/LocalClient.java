@@ -63,7 +63,9 @@ final class LocalClient implements Client {
     private final long openedAt;
 
     private final Map<ClientProducer, LocalProducer> producers = new ConcurrentHashMap<>();
-    private final Set<LocalConsumer> consumers = ConcurrentHashMap.newKeySet();
+    /** By id, so that a walk meets them roughly in the order in which they lie in memory. */
+    private final Map<String, LocalConsumer> consumers = new ConcurrentHashMap<>();
+
     private final LingeringConsumers lingering = new LingeringConsumers();
     /** Those that hold memory. */
     private final Set<LocalTransaction> transactions = ConcurrentHashMap.newKeySet();
@@ -190,7 +192,7 @@ final class LocalClient implements Client {
                 signal);
         consumer.open();
         consumer.watchPace(context.settings(), context.transfers().timer());
-        consumers.add(consumer);
+        consumers.put(consumer.id(), consumer);
         context.events().tell(BrokerEvent.Type.CONSUMERS_CHANGED, wanted.destination(), consumer.id());
         return consumer;
     }
@@ -293,7 +295,7 @@ final class LocalClient implements Client {
     /** The size of the stored messages that the thread has received here and not yet settled. */
     long storedBytesInHand(Thread thread) {
         List<Claim> inHand = new ArrayList<>();
-        for (LocalConsumer consumer : consumers) {
+        for (LocalConsumer consumer : consumers.values()) {
             if (consumer.deliversTo(thread)) {
                 consumer.addUnsettledTo(inHand);
             }
@@ -416,7 +418,7 @@ final class LocalClient implements Client {
         } else {
             // Given back first, or the heir to a group or an exclusive queue could take later messages ahead of them.
             releaseUnsettled(LocalConsumer::addUnsettledTo);
-            consumers.forEach(LocalConsumer::close);
+            consumers.values().forEach(LocalConsumer::close);
             releaseUnsettled(LocalConsumer::addUnsettledTo); // Whatever a poll that was under way has taken since.
             temporaries.forEach(context.subscriptions()::removeWithDestination);
         }
@@ -427,7 +429,7 @@ final class LocalClient implements Client {
     private void releaseUnsettled(BiConsumer<LocalConsumer, List<Claim>> collect) {
         // In this order, so that one that closes meanwhile is in either.
         List<Claim> unsettled = new ArrayList<>();
-        consumers.forEach(consumer -> collect.accept(consumer, unsettled));
+        consumers.values().forEach(consumer -> collect.accept(consumer, unsettled));
         lingering.all().forEach(consumer -> collect.accept(consumer, unsettled));
         context.retries().release(givenUp(unsettled), true);
     }
@@ -512,7 +514,7 @@ final class LocalClient implements Client {
 
     void forget(LocalConsumer consumer) {
         lingering.add(consumer);
-        consumers.remove(consumer);
+        consumers.remove(consumer.id());
     }
 
     void track(LocalTransaction transaction) {
@@ -536,6 +538,8 @@ final class LocalClient implements Client {
 
     List<ConsumerFigures> describeConsumers() {
         ConnectionInfo info = describe();
-        return consumers.stream().map(consumer -> consumer.describe(info)).toList();
+        return consumers.values().stream()
+                .map(consumer -> consumer.describe(info))
+                .toList();
     }
 }

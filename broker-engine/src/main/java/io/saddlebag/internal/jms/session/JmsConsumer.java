@@ -112,6 +112,7 @@ public final class JmsConsumer implements BrokerMessageConsumer, QueueReceiver, 
     private @Nullable Object await(long nanos, @Nullable Class<?> bodyType) throws JMSException {
         long start = System.nanoTime();
         receivingThread = Thread.currentThread();
+        session.countWaitingReceive(1);
         try {
             while (true) {
                 receiveWakeup.clear();
@@ -134,6 +135,7 @@ public final class JmsConsumer implements BrokerMessageConsumer, QueueReceiver, 
                 receiveWakeup.await(left);
             }
         } finally {
+            session.countWaitingReceive(-1);
             if (listener == null) {
                 receivingThread = null;
             }

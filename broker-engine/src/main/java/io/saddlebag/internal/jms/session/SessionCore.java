@@ -13,6 +13,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.TransactionInProgressException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class SessionCore {
     private final Set<JmsProducer> producers = ConcurrentHashMap.newKeySet();
     private final Set<Client.Browser> browsers = ConcurrentHashMap.newKeySet();
 
+    private final AtomicInteger waitingReceives = new AtomicInteger();
     private volatile @Nullable ListenerThread listenerThread;
     private volatile @Nullable AsyncSends asyncSends;
     private volatile boolean halted;
@@ -200,12 +202,17 @@ final class SessionCore {
         return consumers.stream().allMatch(consumer -> consumer.isIdle(held, receiving));
     }
 
+    /** A receive counts itself before it looks at whether it may deliver. */
+    void countWaitingReceive(int change) {
+        waitingReceives.addAndGet(change);
+    }
+
     /** Has every waiting thread look again at whether it may deliver. */
     void wakeAll() {
-        for (JmsConsumer consumer : consumers) {
-            consumer.wake();
-        }
         ListenerThread running = listenerThread;
+        if (running != null || waitingReceives.get() > 0) {
+            consumers.forEach(JmsConsumer::wake);
+        }
         if (running != null) {
             running.wakeup().raise();
         }
