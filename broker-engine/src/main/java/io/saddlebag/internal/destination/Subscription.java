@@ -31,6 +31,9 @@ public final class Subscription {
 
     private long chargedBytes;
 
+    /** Guarded by its topic's lock. */
+    boolean ended;
+
     Subscription(
             SubscriptionTerms terms,
             Topic topic,

@@ -13,7 +13,6 @@ import io.saddlebag.internal.queue.QueueCounters;
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,12 @@ import org.jspecify.annotations.Nullable;
  * gets the messages of every topic that it matches.
  */
 public final class Topic extends Destination {
+    /** Oldest first. Those that have ended stay until they are half of it, so that ending one takes no search. */
     @GuardedBy("this")
-    private final Set<Subscription> subscriptions = new LinkedHashSet<>(2);
+    private final List<Subscription> subscriptions = new ArrayList<>(1);
+
+    @GuardedBy("this")
+    private int ended;
 
     /** A copy that senders read with no lock. Null after a change, so that subscribing copies nothing. */
     private volatile @Nullable List<Subscription> snapshot;
@@ -56,13 +59,22 @@ public final class Topic extends Destination {
     }
 
     private synchronized List<Subscription> takeSnapshot() {
+        forgetEnded();
         List<Subscription> copy = List.copyOf(subscriptions);
         snapshot = copy;
         return copy;
     }
 
+    @GuardedBy("this")
+    private void forgetEnded() {
+        if (ended > 0) {
+            subscriptions.removeIf(subscription -> subscription.ended);
+            ended = 0;
+        }
+    }
+
     synchronized boolean hasSubscriptions() {
-        return !subscriptions.isEmpty();
+        return subscriptions.size() > ended;
     }
 
     synchronized void subscribe(Subscription subscription) {
@@ -138,8 +150,12 @@ public final class Topic extends Destination {
         last.inFlight = 0;
         synchronized (this) {
             snapshot = null;
-            subscriptions.remove(subscription);
             own.addSubscription(last);
+            ended += subscription.ended ? 0 : 1;
+            subscription.ended = true;
+            if (2 * ended >= subscriptions.size()) {
+                forgetEnded();
+            }
         }
         touch();
     }

@@ -21,6 +21,7 @@ import io.saddlebag.internal.commit.PublishOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -53,6 +54,24 @@ class TopicTest {
         assertThat(rig.counters(NEWS).queueSize()).isZero();
         assertThat(rig.counters(NEWS).enqueueCount()).isEqualTo(3);
         assertThat(rig.admin().figures().memory().used()).isZero();
+    }
+
+    @Test
+    void aMessageGoesToJustTheSubscribersThatHaveNotLeft() {
+        Random random = new Random(1);
+        List<Tap> taps = new ArrayList<>();
+        for (int step = 0; step < 300; step++) {
+            int dice = random.nextInt(5);
+            if (dice < 2 || taps.isEmpty()) {
+                taps.add(rig.tap(NEWS));
+            } else if (dice < 4) {
+                taps.remove(random.nextInt(taps.size())).close();
+            } else {
+                rig.send(NEWS, "a");
+                assertThat(rig.admin().subscriptions()).hasSameSizeAs(taps);
+                taps.forEach(tap -> assertThat(tap.drain()).containsExactly("a"));
+            }
+        }
     }
 
     @Test
