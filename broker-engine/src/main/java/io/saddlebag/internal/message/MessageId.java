@@ -26,6 +26,6 @@ public record MessageId(String prefix, long sequence) {
 
     @Override
     public String toString() {
-        return sequence == NO_SEQUENCE ? prefix : prefix + sequence;
+        return sequence == NO_SEQUENCE ? prefix : prefix.concat(Long.toString(sequence));
     }
 }
