@@ -55,6 +55,9 @@ public final class Inbox implements QueueOwner {
     /** Written by {@link SharedMarks}, under its lock. */
     volatile SharedMarks.@Nullable Mark sharedMark;
 
+    /** Guarded by the lock of {@link SharedMarks}. */
+    int indexAmongUnmarked = SharedMarks.NOT_WAITING;
+
     @GuardedBy("this")
     private boolean knownToTemp;
 

@@ -5,8 +5,6 @@ import io.saddlebag.internal.store.Change;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  * have consumers go along, so that a thousand subscribers do not wait for a thousand syncs. Thread-safe.
  */
 final class SharedMarks {
-    private static final int MOST_IN_ONE = 1000;
+    static final int NOT_WAITING = -1;
 
-    /** The inboxes that have consumers and no mark. */
+    /** Their ids take 256 KiB. */
+    private static final int MOST_IN_ONE = 32_768;
+
+    /** The inboxes that have consumers and no mark, in no order. Each knows its index. */
     @GuardedBy("this")
-    private final Set<Inbox> waiting = new LinkedHashSet<>();
+    private final List<Inbox> waiting = new ArrayList<>();
 
     @GuardedBy("this")
     private final Set<Mark> stored = new HashSet<>();
@@ -55,25 +56,36 @@ final class SharedMarks {
     }
 
     synchronized void offer(Inbox inbox) {
-        waiting.add(inbox);
+        if (inbox.indexAmongUnmarked == NOT_WAITING) {
+            waiting.add(inbox);
+            inbox.indexAmongUnmarked = waiting.size() - 1;
+        }
     }
 
     synchronized void withdraw(Inbox inbox) {
-        waiting.remove(inbox);
+        int index = inbox.indexAmongUnmarked;
+        if (index != NOT_WAITING) {
+            Inbox last = waiting.get(waiting.size() - 1);
+            waiting.set(index, last);
+            waiting.remove(waiting.size() - 1);
+            last.indexAmongUnmarked = index;
+            inbox.indexAmongUnmarked = NOT_WAITING;
+        }
     }
 
     /** What to store with this inbox's own mark; null if no other is waiting. */
     synchronized @Nullable Draft alongWith(Inbox first) {
-        waiting.remove(first);
+        withdraw(first);
         if (waiting.isEmpty()) {
             return null;
         }
-        List<Inbox> inboxes = new ArrayList<>();
-        for (Iterator<Inbox> others = waiting.iterator(); others.hasNext() && inboxes.size() < MOST_IN_ONE; ) {
-            inboxes.add(others.next());
-            others.remove();
+        List<Inbox> latest = waiting.subList(Math.max(0, waiting.size() - MOST_IN_ONE), waiting.size());
+        Draft draft = new Draft(new Mark(Long.toString(nextName++)), new ArrayList<>(latest));
+        latest.clear();
+        for (Inbox inbox : draft.inboxes()) {
+            inbox.indexAmongUnmarked = NOT_WAITING;
         }
-        return new Draft(new Mark(Long.toString(nextName++)), inboxes);
+        return draft;
     }
 
     /** The draft is in the store. Returns its deletion, if other marks have overtaken it. */
@@ -91,7 +103,7 @@ final class SharedMarks {
 
     /** The inbox has been dropped. Returns the deletion of its mark, if it was the last to use that. */
     synchronized List<Change> forget(Inbox inbox) {
-        waiting.remove(inbox);
+        withdraw(inbox);
         Mark mark = inbox.sharedMark;
         if (mark == null) {
             return List.of();

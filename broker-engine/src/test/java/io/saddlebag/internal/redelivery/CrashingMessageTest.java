@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -168,6 +169,21 @@ class CrashingMessageTest {
         long before = rig.admin().figures().storeSyncs();
         taps.forEach(tap -> assertThat(tap.poll()).isNotNull());
         assertThat(rig.admin().figures().storeSyncs() - before).isOne();
+    }
+
+    @Test
+    void onlyTheQueuesWhoseConsumersStayedAreMarkedAlongWithAnother() {
+        List<Address> queues =
+                IntStream.range(0, 12).mapToObj(i -> Address.queue("queue" + i)).toList();
+        queues.forEach(queue -> rig.send(queue, "x"));
+        List<Tap> taps = queues.stream().map(rig::tap).toList();
+        List<Integer> leaving = List.of(0, 11, 5, 10, 6);
+        leaving.forEach(i -> taps.get(i).close());
+        taps.get(3).poll();
+        crash();
+        for (int i = 0; i < queues.size(); i++) {
+            assertThat(counts(rig.tap(queues.get(i)))).as("queue %d", i).containsExactly(leaving.contains(i) ? 1 : 2);
+        }
     }
 
     @Test
