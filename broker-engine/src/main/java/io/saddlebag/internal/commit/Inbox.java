@@ -266,7 +266,7 @@ public final class Inbox implements QueueOwner {
         for (int attempt = 1; ; attempt++) {
             try {
                 if (store != null) {
-                    store.defer(List.of(new Change.Remove(holder, claim.entry().key())));
+                    store.deferRemoval(holder, claim.entry().key());
                 }
                 finish(claim, outcome);
                 return;

@@ -35,6 +35,11 @@ public interface Store extends AutoCloseable {
     /** Makes the batch durable with the next write, within 100 ms, trying again if that fails. Never waits or throws. */
     void defer(List<Change> batch);
 
+    /** Defers a batch of one {@link Change.Remove}, as every automatic acknowledgement does. */
+    default void deferRemoval(Holder holder, long key) {
+        defer(List.of(new Change.Remove(holder, key)));
+    }
+
     /** Reads and verifies a message, or returns null if the holder does not have it. */
     @Nullable
     Envelope read(Holder holder, long key);

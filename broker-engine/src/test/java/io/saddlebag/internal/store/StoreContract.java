@@ -225,6 +225,29 @@ public abstract class StoreContract {
     }
 
     @Test
+    public void deferredRemovalsKeepTheirPlaceAmongOtherBatches() {
+        List<Long> keys = LongStream.range(10, 610).boxed().toList();
+        store.commit(keys.stream().map(key -> add(key, A, B)).toList());
+        store.deferRemoval(A, 610);
+        store.defer(List.of(add(610, A, B)));
+        store.deferRemoval(B, 610);
+        for (long key : keys) {
+            store.deferRemoval(A, key);
+            if (key > 500) {
+                store.deferRemoval(B, key);
+            }
+        }
+        store.close();
+        store.deferRemoval(B, 10);
+
+        afterCrash(() -> {
+            assertThat(recovered.keys(A)).containsExactly(610L);
+            assertThat(recovered.keys(B))
+                    .isEqualTo(keys.stream().filter(key -> key <= 500).toList());
+        });
+    }
+
+    @Test
     public void closingFinishesWhatWasHandedOverAndRefusesTheRest() {
         CompletableFuture<BrokerException> early = new CompletableFuture<>();
         CompletableFuture<BrokerException> late = new CompletableFuture<>();

@@ -15,8 +15,8 @@ public final class Decoder {
     /** The names that were read lately, by hash. Threads may overwrite each other's, which costs only a copy. */
     private static final @Nullable String[] NAMES = new String[512];
 
-    private final byte[] bytes;
-    private final int end;
+    private byte[] bytes;
+    private int end;
     private int at;
 
     /** The shape of the field whose tag was read last. */
@@ -27,6 +27,13 @@ public final class Decoder {
     }
 
     public Decoder(byte[] bytes, int from, int to) {
+        this.bytes = bytes;
+        this.at = from;
+        this.end = to;
+    }
+
+    /** Starts on other bytes, so that a reader of many small records needs only one decoder. */
+    public void reset(byte[] bytes, int from, int to) {
         this.bytes = bytes;
         this.at = from;
         this.end = to;

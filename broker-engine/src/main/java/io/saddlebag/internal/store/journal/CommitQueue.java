@@ -29,7 +29,8 @@ final class CommitQueue {
     /** How long a batch waits to share a sync: time for a route's next statements. */
     static final long SHARING_NANOS = 2_000_000;
 
-    private static final int MOST_DEFERRED = 16_384;
+    /** So many deferred batches or removals are written before they are due. */
+    static final int MOST_DEFERRED = 16_384;
 
     private final Consumer<List<JournalBatch>> groupWriter;
     private final NanoClock clock;
@@ -48,6 +49,10 @@ final class CommitQueue {
     /** How many of the waiting batches are urgent. */
     @GuardedBy("this")
     private int urgent;
+
+    /** How many batches and removals have been deferred since a group was last taken. */
+    @GuardedBy("this")
+    private int deferred;
 
     /** When the waiting batches must be written, if none is urgent. */
     @GuardedBy("this")
@@ -98,6 +103,25 @@ final class CommitQueue {
         return true;
     }
 
+    /** Defers a removal, in one batch with those that came just before it. Does nothing if the queue is closed. */
+    synchronized void offerRemoval(long holder, long key) {
+        if (closed) {
+            return;
+        }
+        Removals removals = waiting.isEmpty() ? null : waiting.getLast().removals;
+        if (removals == null || removals.isFull()) {
+            JournalBatch batch = new JournalBatch(List.of(), null, null);
+            batch.removals = new Removals();
+            batch.removals.add(holder, key);
+            enqueue(batch);
+        } else {
+            removals.add(holder, key);
+            if (++deferred == MOST_DEFERRED && !leading) {
+                writer.runWithin(writerDelay());
+            }
+        }
+    }
+
     /** Leads once, and asks the writer thread to go on if more is left. */
     void writeWhatIsDue() {
         synchronized (this) {
@@ -146,7 +170,7 @@ final class CommitQueue {
         boolean callWriter;
         if (batch.isDeferred()) {
             dueNanos = first ? clock.now() + DEFERRAL_NANOS : dueNanos;
-            callWriter = first || waiting.size() == MOST_DEFERRED;
+            callWriter = ++deferred == MOST_DEFERRED || first;
         } else if (!batch.urgent) {
             long due = clock.now() + SHARING_NANOS;
             callWriter = first || due - dueNanos < 0;
@@ -200,6 +224,7 @@ final class CommitQueue {
 
     private synchronized List<JournalBatch> takeGroup() {
         List<JournalBatch> group = new ArrayList<>(Math.min(waiting.size(), MOST_DEFERRED));
+        deferred = 0;
         long bytes = 0;
         while (!waiting.isEmpty()
                 && (group.isEmpty() || bytes + waiting.element().roughBytes() <= groupBytes)) {
@@ -321,7 +346,7 @@ final class CommitQueue {
 
     @GuardedBy("this")
     private long writerDelay() {
-        boolean now = urgent > 0 || (waiting.size() >= MOST_DEFERRED && !retrying);
+        boolean now = urgent > 0 || (deferred >= MOST_DEFERRED && !retrying);
         return now ? 0 : Math.max(0, dueNanos - clock.now());
     }
 

@@ -32,7 +32,7 @@ final class FrameWriter {
         int filled = 0;
         for (int i = -1; i < records.size(); i++) {
             EncodedRecord record = i < 0 ? RecordCodec.encode(frame) : records.get(i);
-            RecordCodec.guard(record.bytes(), salt, start + filled);
+            RecordCodec.guard(record, salt, start + filled);
             if (record.length() > BUFFER_BYTES - filled) {
                 file.write(start, buffer, 0, filled);
                 start += filled;

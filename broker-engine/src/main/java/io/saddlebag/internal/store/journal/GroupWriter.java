@@ -28,6 +28,10 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
      */
     private Map<Long, @Nullable Journal> moves = new HashMap<>();
 
+    /** The latest changes, if they are removals in one journal, which are encoded together. */
+    private final Removals removals = new Removals();
+
+    private @Nullable Journal journalOfRemovals;
     private @Nullable Journal journalOfBatch;
     private boolean spansJournals;
     private boolean syncs;
@@ -67,6 +71,7 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
                     route(batch);
                 }
             }
+            endRemovals();
             if (!frames.isEmpty()) {
                 Appender.Purpose within = syncs ? Appender.Purpose.SYNCED : Appender.Purpose.BATCHES;
                 appender.append(frames, spansJournals ? Appender.Purpose.TRANSACTION : within);
@@ -79,6 +84,8 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
             return appender.describe(journals.main().directory, e);
         } finally {
             frames.clear();
+            removals.clear();
+            journalOfRemovals = null;
             if (moves.size() > 1) {
                 moves = new HashMap<>();
             } else if (!moves.isEmpty()) {
@@ -91,6 +98,10 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
     }
 
     private void route(JournalBatch batch) {
+        for (int i = 0; batch.removals != null && i < batch.removals.size(); i++) {
+            journalOfBatch = null; // Each stands alone.
+            remove(batch.removals.holder(i), batch.removals.key(i));
+        }
         journalOfBatch = null;
         int message = 0;
         for (int i = 0; i < batch.changes.size(); i++) {
@@ -98,8 +109,7 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
             if (change instanceof Change.Add) {
                 routeMessage(batch.messages.get(message++));
             } else if (change instanceof Change.Remove remove) {
-                long holder = remove.holder().id();
-                add(journalOf(holder), new LogRecord.Remove(holder, remove.key()));
+                remove(remove.holder().id(), remove.key());
             } else if (change instanceof Change.Declare declare) {
                 declare(declare.holder());
             } else if (change instanceof Change.Update update) {
@@ -163,12 +173,42 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
     }
 
     private void add(Journal journal, EncodedRecord record) {
+        endRemovals();
+        frameOf(journal).add(record);
+        touch(journal);
+    }
+
+    private void remove(long holder, long key) {
+        Journal journal = journalOf(holder);
+        if (journal == null) {
+            return;
+        }
+        if (journal != journalOfRemovals || removals.isFull()) {
+            endRemovals();
+        }
+        removals.add(holder, key);
+        journalOfRemovals = journal;
+        touch(journal);
+    }
+
+    private void endRemovals() {
+        if (journalOfRemovals != null) {
+            frameOf(journalOfRemovals).add(RecordCodec.encode(removals.copy()));
+            removals.clear();
+            journalOfRemovals = null;
+        }
+    }
+
+    private List<EncodedRecord> frameOf(Journal journal) {
         List<EncodedRecord> frame = frames.get(journal);
         if (frame == null) {
             frame = new ArrayList<>();
             frames.put(journal, frame);
         }
-        frame.add(record);
+        return frame;
+    }
+
+    private void touch(Journal journal) {
         spansJournals |= journalOfBatch != null && journalOfBatch != journal;
         journalOfBatch = journal;
     }

@@ -12,9 +12,10 @@ final class HolderSets {
     private final Map<HolderTree, HolderSet> shared = new HashMap<>();
 
     /** The last answer of {@link #acquireWithout}, since a subscriber acknowledges many messages of one set in a row. */
-    private @Nullable Removal last;
+    private @Nullable HolderSet lastRest;
 
-    private record Removal(HolderSet from, HolderState member, HolderSet rest) {}
+    private @Nullable HolderSet lastFrom;
+    private @Nullable HolderState lastMember;
 
     HolderSet inSlot(int slot) {
         return slots.get(slot);
@@ -36,14 +37,14 @@ final class HolderSets {
 
     /** Counts one more use of the set that is left when a member leaves. */
     HolderSet acquireWithout(HolderSet from, HolderState member) {
-        Removal known = last;
-        if (known != null && known.from() == from && known.member() == member && known.rest().uses > 0) {
-            known.rest().uses++;
-            return known.rest();
+        if (lastFrom == from && lastMember == member && lastRest != null && lastRest.uses > 0) {
+            lastRest.uses++;
+            return lastRest;
         }
-        HolderSet rest = acquire(from.members.without(member));
-        last = new Removal(from, member, rest);
-        return rest;
+        lastRest = acquire(from.members.without(member));
+        lastFrom = from;
+        lastMember = member;
+        return lastRest;
     }
 
     private HolderSet acquire(HolderTree members) {

@@ -63,17 +63,18 @@ final class IndexFile {
     private static void replayBlock(byte[] block, int end, Segment segment, MessageRun run, JournalLoader loader)
             throws IOException {
         for (Decoder in = new Decoder(block, 0, end); in.hasMore(); ) {
-            RecordLocation location = new RecordLocation(segment, (int) in.number(), (int) in.number());
+            int offset = (int) in.number();
+            int length = (int) in.number();
             LogRecord record = RecordCodec.decodeContent(in.part(in.count()));
             if (record == null) {
-                throw SegmentFormat.unknownRecord(segment.path, location.offset());
+                throw SegmentFormat.unknownRecord(segment.path, offset);
             }
             long following = record instanceof LogRecord.Message ? in.number() : 0;
             if (following == 0) {
-                loader.apply(record, location);
+                loader.apply(record, segment, offset, length);
             } else {
                 run.clear();
-                run.add((LogRecord.Message) record, location);
+                run.add((LogRecord.Message) record, new RecordLocation(segment, offset, length));
                 run.readRest(in, following);
                 loader.index.apply(run, segment);
             }

@@ -31,6 +31,10 @@ final class JournalBatch {
     /** Whether it is written at once, and not with whatever comes next. */
     final boolean urgent;
 
+    /** What a deferred batch with no changes has gathered while it was last in the queue, whose lock guards this. */
+    @Nullable
+    Removals removals;
+
     /** Set before {@link #done}. */
     @Nullable
     BrokerException failure;
@@ -73,7 +77,7 @@ final class JournalBatch {
     }
 
     long roughBytes() {
-        return messageBytes + (long) changes.size() * BYTES_PER_CHANGE;
+        return messageBytes + (long) (removals == null ? changes.size() : removals.size()) * BYTES_PER_CHANGE;
     }
 
     private static EncodedRecord encode(Change.Add add) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ final class JournalIndex {
     private final MessageIndex messages = new MessageIndex(segments);
 
     @GuardedBy("this")
-    private final Map<Long, HolderState> states = new HashMap<>();
+    private final HolderStates states = new HolderStates();
 
     /** By space and name. The bytes stay on disk. */
     @GuardedBy("this")
@@ -39,10 +38,6 @@ final class JournalIndex {
 
     @GuardedBy("this")
     private long highest;
-
-    /** Records come in runs for one holder, which this spares a look-up. */
-    @GuardedBy("this")
-    private @Nullable HolderState lastFound;
 
     /** A removal or update to be written again, and the segment whose message it concerns. */
     record Restatement(LogRecord record, Segment concerning) {}
@@ -60,32 +55,34 @@ final class JournalIndex {
         long before = segments.liveBytes();
         int at = offset;
         for (EncodedRecord each : records) {
-            if (each.record() instanceof LogRecord.Remove remove) {
-                remove(remove, segment); // The commonest record, which needs no location.
-            } else {
-                apply(each.record(), new RecordLocation(segment, at, each.length()));
-            }
+            apply(each.record(), segment, at, each.length());
             at += each.length();
         }
         return segments.liveBytes() - before;
     }
 
-    synchronized void apply(LogRecord record, RecordLocation location) {
+    synchronized void apply(LogRecord record, Segment segment, int offset, int length) {
         if (record instanceof LogRecord.Message message) {
-            messages.add(message, statesOf(message.holders(), message.key()), location);
+            HolderState[] holders = statesOf(message.holders(), message.key());
+            messages.add(message, holders, new RecordLocation(segment, offset, length));
         } else if (record instanceof LogRecord.Remove remove) {
-            remove(remove, location.segment());
+            remove(remove.holder(), remove.key(), segment);
+        } else if (record instanceof LogRecord.Removes removes) {
+            Removals removals = removes.removals();
+            for (int i = 0; i < removals.size(); i++) {
+                remove(removals.holder(i), removals.key(i), segment);
+            }
         } else if (record instanceof LogRecord.Declare declare) {
-            declare(declare.holder(), location);
+            declare(declare.holder(), new RecordLocation(segment, offset, length));
         } else if (record instanceof LogRecord.Update update) {
             HolderState state = find(update.holder(), update.key());
             if (state != null) {
-                messages.update(state, update, location.segment());
+                messages.update(state, update, segment);
             }
         } else if (record instanceof LogRecord.Value value) {
-            put(value, location);
+            put(value, new RecordLocation(segment, offset, length));
         } else if (record instanceof LogRecord.Drop drop) {
-            drop(drop.holder(), location.segment());
+            drop(drop.holder(), segment);
         } else if (record instanceof LogRecord.Commit commit) {
             committed = Math.max(committed, commit.transaction());
         } else if (record instanceof LogRecord.Checkpoint checkpoint) {
@@ -105,7 +102,7 @@ final class JournalIndex {
     }
 
     synchronized boolean isDeclared(long holder) {
-        HolderState state = stateOf(holder);
+        HolderState state = states.get(holder);
         return state != null && state.holder != null;
     }
 
@@ -149,11 +146,8 @@ final class JournalIndex {
     }
 
     synchronized List<Holder> holders() {
-        Long[] ids = states.keySet().toArray(new Long[0]);
-        Arrays.sort(ids);
-        List<Holder> holders = new ArrayList<>(ids.length);
-        for (Long id : ids) {
-            HolderState state = Objects.requireNonNull(states.get(id));
+        List<Holder> holders = new ArrayList<>();
+        for (HolderState state : states.all()) {
             if (state.holder != null) {
                 holders.add(state.holder);
             }
@@ -171,12 +165,10 @@ final class JournalIndex {
 
     /** Ends a replay. Returns the holders that have messages but no declaration, which only damage can cause. */
     synchronized List<Long> undeclaredHolders() {
-        lastFound = null;
         List<Long> undeclared = new ArrayList<>();
-        for (Iterator<HolderState> all = states.values().iterator(); all.hasNext(); ) {
-            HolderState state = all.next();
+        for (HolderState state : states.all()) {
             if (state.holder == null && state.messages == 0) {
-                all.remove();
+                states.remove(state.id);
             } else if (state.holder == null) {
                 undeclared.add(state.id);
             }
@@ -250,7 +242,7 @@ final class JournalIndex {
 
     synchronized List<EncodedRecord> declarationsIn(Segment segment) {
         List<EncodedRecord> declarations = new ArrayList<>();
-        for (HolderState state : states.values()) {
+        for (HolderState state : states.all()) {
             if (state.holder != null && state.declaration != null && state.declaration.segment() == segment) {
                 declarations.add(RecordCodec.encode(new LogRecord.Declare(state.holder)));
             }
@@ -325,10 +317,10 @@ final class JournalIndex {
     }
 
     @GuardedBy("this")
-    private void remove(LogRecord.Remove remove, Segment removedIn) {
-        HolderState state = find(remove.holder(), remove.key());
+    private void remove(long holder, long key, Segment removedIn) {
+        HolderState state = find(holder, key);
         if (state != null) {
-            messages.remove(state, remove.key(), removedIn);
+            messages.remove(state, key, removedIn);
         }
     }
 
@@ -347,7 +339,6 @@ final class JournalIndex {
             messages.removeAll(state, droppedIn);
             replace(state.declaration, null, droppedIn);
             states.remove(holder);
-            lastFound = null;
         }
     }
 
@@ -378,28 +369,21 @@ final class JournalIndex {
         }
     }
 
-    /** Also notes the numbers, which must never be used again. */
     @GuardedBy("this")
     private @Nullable HolderState find(long holder, long key) {
-        highest = Math.max(highest, Math.max(holder, key));
-        return stateOf(holder);
-    }
-
-    @GuardedBy("this")
-    private @Nullable HolderState stateOf(long holder) {
-        if (lastFound == null || lastFound.id != holder) {
-            lastFound = states.get(holder);
-        }
-        return lastFound;
+        noteNumbers(holder, key);
+        return states.get(holder);
     }
 
     @GuardedBy("this")
     private HolderState findOrMake(long holder, long key) {
-        HolderState state = find(holder, key);
-        if (state == null) {
-            state = new HolderState(holder);
-            states.put(holder, state);
-        }
-        return state;
+        noteNumbers(holder, key);
+        return states.getOrAdd(holder);
+    }
+
+    /** They must never be used again. */
+    @GuardedBy("this")
+    private void noteNumbers(long holder, long key) {
+        highest = Math.max(highest, Math.max(holder, key));
     }
 }

@@ -112,7 +112,7 @@ final class JournalLoader implements SegmentScanner.RecordSink {
     }
 
     @Override
-    public void apply(LogRecord record, RecordLocation location) {
+    public void apply(LogRecord record, Segment segment, int offset, int length) {
         if (record instanceof LogRecord.Frame frame) {
             lastFrame = frame;
             return;
@@ -122,7 +122,7 @@ final class JournalLoader implements SegmentScanner.RecordSink {
         } else if (record instanceof LogRecord.Prepare prepare) {
             lastTransaction = prepare.transaction();
         }
-        index.apply(record, location);
+        index.apply(record, segment, offset, length);
     }
 
     @Override

@@ -196,7 +196,7 @@ final class JournalSnapshot implements Snapshot {
         long sequence;
 
         @Override
-        public void apply(LogRecord record, RecordLocation location) {
+        public void apply(LogRecord record, Segment segment, int offset, int length) {
             if (record instanceof LogRecord.Frame frame) {
                 sequence = frame.sequence();
             }

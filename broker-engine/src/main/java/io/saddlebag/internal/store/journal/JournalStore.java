@@ -152,6 +152,14 @@ final class JournalStore implements Store {
     }
 
     @Override
+    public void deferRemoval(Holder holder, long key) {
+        Parts open = parts;
+        if (open != null) {
+            open.queue.offerRemoval(holder.id(), key);
+        }
+    }
+
+    @Override
     public @Nullable Envelope read(Holder holder, long key) {
         Parts open = parts();
         Journal journal = open.journals.journalOf(holder.id());

@@ -37,6 +37,9 @@ sealed interface LogRecord {
 
     record Remove(long holder, long key) implements LogRecord {}
 
+    /** Written as a {@link Remove} for each, and so never read. */
+    record Removes(Removals removals) implements LogRecord {}
+
     record Update(long holder, long key, int count, long notBefore) implements LogRecord {}
 
     record Value(String space, String name, byte @Nullable [] value) implements LogRecord {}

@@ -89,14 +89,22 @@ final class RecordCodec {
                 : encode(record);
     }
 
-    /** Encodes any record but a message. */
+    static EncodedRecord encode(Removals removals) {
+        Encoder out = new Encoder(16 + 24 * removals.size());
+        for (int i = 0; i < removals.size(); i++) {
+            int start = out.skip(HEADER_BYTES);
+            writeRemove(removals.holder(i), removals.key(i), out);
+            fillHeader(start, out);
+        }
+        return new EncodedRecord(new LogRecord.Removes(removals), out.array(), out.size());
+    }
+
+    /** Encodes any single record but a message. */
     static EncodedRecord encode(LogRecord record) {
         Encoder out = new Encoder(record instanceof LogRecord.Declare ? 128 : 40);
         out.skip(HEADER_BYTES);
         if (record instanceof LogRecord.Remove remove) {
-            out.int8(REMOVE);
-            out.number(remove.holder());
-            out.number(remove.key());
+            writeRemove(remove.holder(), remove.key(), out);
         } else if (record instanceof LogRecord.Frame frame) {
             out.int8(FRAME);
             out.int64(frame.sequence());
@@ -132,9 +140,13 @@ final class RecordCodec {
         return finish(record, out);
     }
 
-    /** Sets the guard of a record that is about to be written at this offset. */
-    static void guard(byte[] record, int salt, int offset) {
-        Encoder.int32At(record, GUARD_AT, SegmentFormat.guard(salt, offset, Decoder.int32At(record, 0)));
+    /** Sets the guard of each record in what is about to be written at this offset. */
+    static void guard(EncodedRecord encoded, int salt, int offset) {
+        for (int at = 0; at < encoded.length(); ) {
+            int length = Decoder.int32At(encoded.bytes(), at);
+            Encoder.int32At(encoded.bytes(), at + GUARD_AT, SegmentFormat.guard(salt, offset + at, length));
+            at += HEADER_BYTES + length;
+        }
     }
 
     /** The salt that would make the guard at this index right for this offset. */
@@ -208,10 +220,21 @@ final class RecordCodec {
     }
 
     private static EncodedRecord finish(LogRecord record, Encoder out) {
-        int length = out.size() - HEADER_BYTES;
-        Encoder.int32At(out.array(), 0, length);
-        Encoder.int32At(out.array(), CHECKSUM_AT, SegmentFormat.checksum(out.array(), HEADER_BYTES, length));
+        fillHeader(0, out);
         return new EncodedRecord(record, out.array(), out.size());
+    }
+
+    /** For the record that begins here and has just been written. */
+    private static void fillHeader(int start, Encoder out) {
+        int length = out.size() - start - HEADER_BYTES;
+        out.int32At(start, length);
+        out.int32At(start + CHECKSUM_AT, SegmentFormat.checksum(out.array(), start + HEADER_BYTES, length));
+    }
+
+    private static void writeRemove(long holder, long key, Encoder out) {
+        out.int8(REMOVE);
+        out.number(holder);
+        out.number(key);
     }
 
     private static Decoder messageFields(byte[] bytes, int at, int length) {

@@ -15,6 +15,7 @@ final class RecordWindow {
     private final Path path;
     private final int limit;
 
+    private final Decoder content = new Decoder(new byte[0]);
     private byte[] bytes;
     private int start;
     private int end;
@@ -61,7 +62,8 @@ final class RecordWindow {
         }
         LogRecord record;
         try {
-            record = RecordCodec.decode(bytes, at, length);
+            content.reset(bytes, at + RecordCodec.HEADER_BYTES, at + length);
+            record = RecordCodec.decodeContent(content);
         } catch (BrokerException malformed) {
             return null;
         }

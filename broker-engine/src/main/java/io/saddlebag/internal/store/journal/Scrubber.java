@@ -144,9 +144,9 @@ final class Scrubber {
         }
 
         @Override
-        public void apply(LogRecord record, RecordLocation location) throws IOException {
+        public void apply(LogRecord record, Segment segment, int offset, int length) throws IOException {
             if (writer != null) {
-                writer.add(record, location);
+                writer.add(record, new RecordLocation(segment, offset, length));
             }
         }
 

@@ -2,6 +2,7 @@ package io.saddlebag.internal.store.journal;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -18,14 +19,15 @@ final class SegmentScanner {
     private final RecordSink sink;
 
     private final List<LogRecord> records = new ArrayList<>();
-    private final List<RecordLocation> locations = new ArrayList<>();
+    /** Where each of the records ends. */
+    private int[] ends = new int[16];
 
     /** Where the frame that was last read went wrong. */
     private int brokenAt;
 
     /** Takes the records that count, in order. */
     interface RecordSink {
-        void apply(LogRecord record, RecordLocation location) throws IOException;
+        void apply(LogRecord record, Segment segment, int offset, int length) throws IOException;
 
         /** Whether the main journal has committed the transaction. */
         boolean isCommitted(long transaction);
@@ -61,9 +63,9 @@ final class SegmentScanner {
             }
             if (end > 0) {
                 for (int i = 0; i < records.size(); i++) {
-                    sink.apply(records.get(i), locations.get(i));
+                    sink.apply(records.get(i), segment, at, ends[i] - at);
+                    at = ends[i];
                 }
-                at = end;
                 continue;
             }
             boolean opening = at == SegmentFormat.HEADER_BYTES;
@@ -83,14 +85,13 @@ final class SegmentScanner {
     /** Reads a frame with its records, and returns its end, or 0 if any of it is broken. */
     private int readFrame(int start) throws IOException {
         records.clear();
-        locations.clear();
+
         brokenAt = start;
         if (!(window.recordAt(start) instanceof LogRecord.Frame frame)) {
             return 0;
         }
         int at = start + window.length();
-        records.add(frame);
-        locations.add(new RecordLocation(segment, start, window.length()));
+        keep(frame, at);
         long end = (long) at + frame.length();
         while (at < end) {
             brokenAt = at;
@@ -98,11 +99,18 @@ final class SegmentScanner {
             if (record == null) {
                 return 0;
             }
-            records.add(record);
-            locations.add(new RecordLocation(segment, at, window.length()));
             at += window.length();
+            keep(record, at);
         }
         return at == end ? at : 0;
+    }
+
+    private void keep(LogRecord record, int end) {
+        if (records.size() == ends.length) {
+            ends = Arrays.copyOf(ends, 2 * ends.length);
+        }
+        ends[records.size()] = end;
+        records.add(record);
     }
 
     /** A prepared frame with another after it was committed, even if damage has taken the commit. */
@@ -137,7 +145,7 @@ final class SegmentScanner {
         while (at < to) {
             LogRecord record = window.recordAt(at);
             if (record != null) {
-                sink.apply(record, new RecordLocation(segment, at, window.length()));
+                sink.apply(record, segment, at, window.length());
                 at += window.length();
                 continue;
             }

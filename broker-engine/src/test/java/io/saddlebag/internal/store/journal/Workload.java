@@ -77,9 +77,7 @@ final class Workload {
                 store.refusal(Address.queue("any"), 6000);
                 store.cleanNow();
             } else if (dice < 6 && (doubtful.size() < 3 || !confirmsDurably)) {
-                List<Change> batch = batch();
-                store.defer(batch);
-                taken(batch);
+                defer(batch());
             } else {
                 commit(batch());
             }
@@ -88,6 +86,21 @@ final class Workload {
 
     void run(int steps) {
         run(steps, () -> false);
+    }
+
+    /** Or only its removals, one by one, as consumers acknowledge. */
+    private void defer(List<Change> batch) {
+        if (random.nextBoolean()) {
+            store.defer(batch);
+            taken(batch);
+            return;
+        }
+        for (Change change : batch) {
+            if (change instanceof Change.Remove remove) {
+                store.deferRemoval(remove.holder(), remove.key());
+                taken(List.of(remove));
+            }
+        }
     }
 
     /** Kills the store, perhaps cuts the power, and checks what it has when it opens again. */

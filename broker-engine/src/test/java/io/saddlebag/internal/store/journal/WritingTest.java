@@ -114,6 +114,32 @@ class WritingTest extends OnFiles {
     }
 
     @Test
+    void laterRemovalsDoNotPutOffTheFirst() {
+        openSimulated(USUAL);
+        commit(add(10, A), add(11, A));
+        store.deferRemoval(A, 10);
+        advance(Duration.ofMillis(40));
+        store.deferRemoval(A, 11);
+        assertThat(store.read(A, 10)).isNotNull();
+        advance(Duration.ofMillis(10));
+        assertThat(store.read(A, 10)).isNull();
+        assertThat(store.read(A, 11)).isNull();
+    }
+
+    @Test
+    void aGreatManyRemovalsAreWrittenBeforeTheyAreDue() {
+        openSimulated(USUAL);
+        commit(add(10, A));
+        int syncs = disk.syncs;
+        for (int i = 0; i < 2 * CommitQueue.MOST_DEFERRED; i++) {
+            store.deferRemoval(A, 10 + i);
+            advance(Duration.ZERO);
+        }
+        assertThat(store.read(A, 10)).isNull();
+        assertThat(disk.syncs - syncs).isEqualTo(2);
+    }
+
+    @Test
     void aMessageLargerThanASegmentIsStoredAndItsSpaceComesBack() {
         JournalSettings small =
                 Settings.segmentsOf(4096).cleanupInterval(Duration.ofMillis(5)).build();
