@@ -55,8 +55,8 @@ public final class Inbox implements QueueOwner {
     /** Written by {@link SharedMarks}, under its lock. */
     volatile SharedMarks.@Nullable Mark sharedMark;
 
-    /** Guarded by the lock of {@link SharedMarks}. */
-    int indexAmongUnmarked = SharedMarks.NOT_WAITING;
+    /** Where it was last put among those that wait in {@link SharedMarks}, whose lock guards this. */
+    int waitingIndex;
 
     @GuardedBy("this")
     private boolean knownToTemp;

@@ -14,12 +14,10 @@ import org.jspecify.annotations.Nullable;
  * have consumers go along, so that a thousand subscribers do not wait for a thousand syncs. Thread-safe.
  */
 final class SharedMarks {
-    static final int NOT_WAITING = -1;
-
-    /** Their ids take 256 KiB. */
+    /** The ids of so many inboxes take 256 KiB. */
     private static final int MOST_IN_ONE = 32_768;
 
-    /** The inboxes that have consumers and no mark, in no order. Each knows its index. */
+    /** The inboxes that have consumers and no mark, in no order. */
     @GuardedBy("this")
     private final List<Inbox> waiting = new ArrayList<>();
 
@@ -56,21 +54,25 @@ final class SharedMarks {
     }
 
     synchronized void offer(Inbox inbox) {
-        if (inbox.indexAmongUnmarked == NOT_WAITING) {
+        if (!isWaiting(inbox)) {
+            inbox.waitingIndex = waiting.size();
             waiting.add(inbox);
-            inbox.indexAmongUnmarked = waiting.size() - 1;
         }
     }
 
     synchronized void withdraw(Inbox inbox) {
-        int index = inbox.indexAmongUnmarked;
-        if (index != NOT_WAITING) {
+        if (isWaiting(inbox)) {
             Inbox last = waiting.get(waiting.size() - 1);
-            waiting.set(index, last);
+            waiting.set(inbox.waitingIndex, last);
+            last.waitingIndex = inbox.waitingIndex;
             waiting.remove(waiting.size() - 1);
-            last.indexAmongUnmarked = index;
-            inbox.indexAmongUnmarked = NOT_WAITING;
         }
+    }
+
+    @GuardedBy("this")
+    private boolean isWaiting(Inbox inbox) {
+        return inbox.waitingIndex < waiting.size()
+                && waiting.get(inbox.waitingIndex).equals(inbox);
     }
 
     /** What to store with this inbox's own mark; null if no other is waiting. */
@@ -82,9 +84,7 @@ final class SharedMarks {
         List<Inbox> latest = waiting.subList(Math.max(0, waiting.size() - MOST_IN_ONE), waiting.size());
         Draft draft = new Draft(new Mark(Long.toString(nextName++)), new ArrayList<>(latest));
         latest.clear();
-        for (Inbox inbox : draft.inboxes()) {
-            inbox.indexAmongUnmarked = NOT_WAITING;
-        }
+
         return draft;
     }
 

@@ -27,7 +27,7 @@ public final class Topic extends Destination {
     private final List<Subscription> subscriptions = new ArrayList<>(1);
 
     @GuardedBy("this")
-    private int ended;
+    private int endedCount;
 
     /** A copy that senders read with no lock. Null after a change, so that subscribing copies nothing. */
     private volatile @Nullable List<Subscription> snapshot;
@@ -67,14 +67,14 @@ public final class Topic extends Destination {
 
     @GuardedBy("this")
     private void forgetEnded() {
-        if (ended > 0) {
+        if (endedCount > 0) {
             subscriptions.removeIf(subscription -> subscription.ended);
-            ended = 0;
+            endedCount = 0;
         }
     }
 
     synchronized boolean hasSubscriptions() {
-        return subscriptions.size() > ended;
+        return subscriptions.size() > endedCount;
     }
 
     synchronized void subscribe(Subscription subscription) {
@@ -151,9 +151,9 @@ public final class Topic extends Destination {
         synchronized (this) {
             snapshot = null;
             own.addSubscription(last);
-            ended += subscription.ended ? 0 : 1;
+            endedCount += subscription.ended ? 0 : 1;
             subscription.ended = true;
-            if (2 * ended >= subscriptions.size()) {
+            if (2 * endedCount >= subscriptions.size()) {
                 forgetEnded();
             }
         }

@@ -16,7 +16,7 @@ final class RunLog {
     /** What the store gave back. Ask before jobs can fire and clients can connect. */
     static String recovered(ActiveBroker broker) {
         if (!LOG.isInfoEnabled()) {
-            return ""; // It visits every queue.
+            return ""; // Counting visits every queue.
         }
         long messages = 0;
         int queues = 0;

@@ -60,6 +60,7 @@ class TopicTest {
     void aMessageGoesToJustTheSubscribersThatHaveNotLeft() {
         Random random = new Random(1);
         List<Tap> taps = new ArrayList<>();
+        long delivered = 0;
         for (int step = 0; step < 300; step++) {
             int dice = random.nextInt(5);
             if (dice < 2 || taps.isEmpty()) {
@@ -68,8 +69,9 @@ class TopicTest {
                 taps.remove(random.nextInt(taps.size())).close();
             } else {
                 rig.send(NEWS, "a");
-                assertThat(rig.admin().subscriptions()).hasSameSizeAs(taps);
                 taps.forEach(tap -> assertThat(tap.drain()).containsExactly("a"));
+                delivered += taps.size();
+                assertThat(rig.counters(NEWS).dequeueCount()).isEqualTo(delivered);
             }
         }
     }

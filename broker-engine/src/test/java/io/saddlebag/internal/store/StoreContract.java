@@ -237,6 +237,9 @@ public abstract class StoreContract {
                 store.deferRemoval(B, key);
             }
         }
+        commit();
+        assertThat(store.read(A, 610)).isNotNull();
+        assertThat(store.read(B, 610)).isNull();
         store.close();
         store.deferRemoval(B, 10);
 

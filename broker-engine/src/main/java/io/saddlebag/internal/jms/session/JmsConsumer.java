@@ -111,9 +111,9 @@ public final class JmsConsumer implements BrokerMessageConsumer, QueueReceiver, 
 
     private @Nullable Object await(long nanos, @Nullable Class<?> bodyType) throws JMSException {
         long start = System.nanoTime();
-        receivingThread = Thread.currentThread();
         session.countWaitingReceive(1);
         try {
+            receivingThread = Thread.currentThread();
             while (true) {
                 receiveWakeup.clear();
                 Object taken = tryTake(true, bodyType);

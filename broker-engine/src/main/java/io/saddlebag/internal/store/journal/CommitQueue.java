@@ -29,7 +29,7 @@ final class CommitQueue {
     /** How long a batch waits to share a sync: time for a route's next statements. */
     static final long SHARING_NANOS = 2_000_000;
 
-    /** So many deferred batches or removals are written before they are due. */
+    /** Once this many batches and removals are deferred, they do not wait until they are due. */
     static final int MOST_DEFERRED = 16_384;
 
     private final Consumer<List<JournalBatch>> groupWriter;
@@ -50,9 +50,13 @@ final class CommitQueue {
     @GuardedBy("this")
     private int urgent;
 
-    /** How many batches and removals have been deferred since a group was last taken. */
+    /** How many batches and removals have been deferred since the queue was last empty. */
     @GuardedBy("this")
     private int deferred;
+
+    /** Whether an Error cut the last {@link #enqueue} short, perhaps before it had called the writer. */
+    @GuardedBy("this")
+    private boolean cutShort;
 
     /** When the waiting batches must be written, if none is urgent. */
     @GuardedBy("this")
@@ -109,7 +113,7 @@ final class CommitQueue {
             return;
         }
         Removals removals = waiting.isEmpty() ? null : waiting.getLast().removals;
-        if (removals == null || removals.isFull()) {
+        if (removals == null || removals.isFull() || cutShort) {
             JournalBatch batch = new JournalBatch(List.of(), null, null);
             batch.removals = new Removals();
             batch.removals.add(holder, key);
@@ -165,6 +169,8 @@ final class CommitQueue {
     @GuardedBy("this")
     private void enqueue(JournalBatch batch) {
         boolean first = waiting.isEmpty();
+        boolean owesCall = cutShort;
+        cutShort = true;
         waiting.add(batch);
         space.changeQueued(batch.messageBytes);
         boolean callWriter;
@@ -182,11 +188,12 @@ final class CommitQueue {
             }
             dueNanos = first ? clock.now() : dueNanos;
         }
-        if (callWriter && !leading) {
+        if ((callWriter || owesCall) && !leading) {
             // A lone sender saves waking the writer, which is still called in case the turn is long.
             boolean leadsLater = batch.urgent && alone && SerialExecutor.afterTurn(this::writeWhatIsDue);
             writer.runWithin(leadsLater ? SHARING_NANOS : writerDelay());
         }
+        cutShort = false;
     }
 
     private void await(JournalBatch batch) {
@@ -224,7 +231,6 @@ final class CommitQueue {
 
     private synchronized List<JournalBatch> takeGroup() {
         List<JournalBatch> group = new ArrayList<>(Math.min(waiting.size(), MOST_DEFERRED));
-        deferred = 0;
         long bytes = 0;
         while (!waiting.isEmpty()
                 && (group.isEmpty() || bytes + waiting.element().roughBytes() <= groupBytes)) {
@@ -236,6 +242,7 @@ final class CommitQueue {
             bytes += batch.roughBytes();
             group.add(batch);
         }
+        deferred = waiting.isEmpty() ? 0 : deferred;
         return group;
     }
 

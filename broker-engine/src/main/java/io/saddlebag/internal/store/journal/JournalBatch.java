@@ -31,7 +31,7 @@ final class JournalBatch {
     /** Whether it is written at once, and not with whatever comes next. */
     final boolean urgent;
 
-    /** What a deferred batch with no changes has gathered while it was last in the queue, whose lock guards this. */
+    /** In place of changes, if it is deferred. The queue adds to them under its lock, until a leader takes the batch. */
     @Nullable
     Removals removals;
 

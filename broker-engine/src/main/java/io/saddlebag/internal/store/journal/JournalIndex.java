@@ -67,8 +67,8 @@ final class JournalIndex {
             messages.add(message, holders, new RecordLocation(segment, offset, length));
         } else if (record instanceof LogRecord.Remove remove) {
             remove(remove.holder(), remove.key(), segment);
-        } else if (record instanceof LogRecord.Removes removes) {
-            Removals removals = removes.removals();
+        } else if (record instanceof LogRecord.RemoveRun run) {
+            Removals removals = run.removals();
             for (int i = 0; i < removals.size(); i++) {
                 remove(removals.holder(i), removals.key(i), segment);
             }

@@ -154,7 +154,9 @@ final class JournalStore implements Store {
     @Override
     public void deferRemoval(Holder holder, long key) {
         Parts open = parts;
-        if (open != null) {
+        if (open == null) {
+            Store.super.deferRemoval(holder, key);
+        } else {
             open.queue.offerRemoval(holder.id(), key);
         }
     }

@@ -37,8 +37,8 @@ sealed interface LogRecord {
 
     record Remove(long holder, long key) implements LogRecord {}
 
-    /** Written as a {@link Remove} for each, and so never read. */
-    record Removes(Removals removals) implements LogRecord {}
+    /** Written as a {@link Remove} for each, so it is never decoded. */
+    record RemoveRun(Removals removals) implements LogRecord {}
 
     record Update(long holder, long key, int count, long notBefore) implements LogRecord {}
 

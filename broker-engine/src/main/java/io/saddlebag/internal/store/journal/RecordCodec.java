@@ -96,7 +96,7 @@ final class RecordCodec {
             writeRemove(removals.holder(i), removals.key(i), out);
             fillHeader(start, out);
         }
-        return new EncodedRecord(new LogRecord.Removes(removals), out.array(), out.size());
+        return new EncodedRecord(new LogRecord.RemoveRun(removals), out.array(), out.size());
     }
 
     /** Encodes any single record but a message. */
@@ -257,7 +257,7 @@ final class RecordCodec {
     private static LogRecord readMessage(Decoder in) {
         long key = in.number();
         long[] holders = readNumbers(in);
-        boolean valid = key > 0 && holders.length > 0;
+        boolean valid = key > 0 && holders.length > 0 && holders[0] > 0;
         for (int i = 1; i < holders.length; i++) {
             valid &= holders[i - 1] < holders[i];
         }
@@ -319,7 +319,11 @@ final class RecordCodec {
     }
 
     private static Holder readHolder(Decoder in) {
-        return new Holder(in.number(), EnvelopeCodec.readAddress(in), in.names());
+        long id = in.number();
+        if (id <= 0) {
+            throw Decoder.malformed("a holder's id is not positive");
+        }
+        return new Holder(id, EnvelopeCodec.readAddress(in), in.names());
     }
 
     private static void writeValue(LogRecord.Value value, Encoder out) {

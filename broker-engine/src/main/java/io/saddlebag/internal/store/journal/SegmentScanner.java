@@ -85,7 +85,6 @@ final class SegmentScanner {
     /** Reads a frame with its records, and returns its end, or 0 if any of it is broken. */
     private int readFrame(int start) throws IOException {
         records.clear();
-
         brokenAt = start;
         if (!(window.recordAt(start) instanceof LogRecord.Frame frame)) {
             return 0;

@@ -47,9 +47,28 @@ class CommitQueueLincheckTest {
         });
     }
 
+    @Test
+    void noRemovalJoinsABatchThatHasBeenWritten() {
+        Interleavings.explore(() -> {
+            Recorder store = new Recorder(true);
+            Interleavings.inParallel(
+                    () -> {
+                        store.queue.offerRemoval(1, 10);
+                        store.queue.offerRemoval(1, 11);
+                    },
+                    () -> {
+                        store.commit();
+                        store.commit();
+                    });
+            store.queue.close(true);
+            return store.removedKeys.equals(List.of(10L, 11L));
+        });
+    }
+
     /** A commit queue whose writes go to a list. */
     private static final class Recorder {
         final List<JournalBatch> written = new ArrayList<>();
+        final List<Long> removedKeys = new ArrayList<>();
         final CommitQueue queue;
         private final AtomicBoolean writing = new AtomicBoolean();
         private volatile boolean overlapped;
@@ -105,6 +124,11 @@ class CommitQueueLincheckTest {
                     group.forEach(batch -> batch.failure = failure);
                 } else {
                     written.addAll(group);
+                    for (JournalBatch batch : group) {
+                        for (int i = 0; batch.removals != null && i < batch.removals.size(); i++) {
+                            removedKeys.add(batch.removals.key(i));
+                        }
+                    }
                 }
             }
             writing.set(false);

@@ -8,6 +8,7 @@ import static io.saddlebag.internal.store.Changes.put;
 import static io.saddlebag.internal.store.Changes.queue;
 import static io.saddlebag.internal.store.Changes.remove;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.admin.BrokerException.Reason;
@@ -88,6 +89,16 @@ class RecordFuzzTest {
             }
         }
         assertThat(refusals).isGreaterThan(500);
+    }
+
+    @Test
+    void aHolderIdThatIsNotPositiveIsDamageWhateverTheChecksumSays() {
+        Holder bad = queue(-5, "a");
+        for (EncodedRecord record : List.of(
+                RecordCodec.encode(new LogRecord.Declare(bad)), RecordCodec.encode((Change.Add) add(10, bad, B)))) {
+            assertThatThrownBy(() -> RecordCodec.decode(record.bytes(), 0, record.length()))
+                    .hasMessageContaining("corrupt");
+        }
     }
 
     @Test

@@ -90,7 +90,7 @@ final class Workload {
 
     /** Or only its removals, one by one, as consumers acknowledge. */
     private void defer(List<Change> batch) {
-        if (random.nextBoolean()) {
+        if (random.nextInt(3) > 0) {
             store.defer(batch);
             taken(batch);
             return;

@@ -16,6 +16,7 @@ import io.saddlebag.internal.store.Recovered;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
@@ -124,6 +125,27 @@ class WritingTest extends OnFiles {
         advance(Duration.ofMillis(10));
         assertThat(store.read(A, 10)).isNull();
         assertThat(store.read(A, 11)).isNull();
+    }
+
+    @Test
+    void aRemovalThatIsDeferredAgainAfterAnErrorIsStillWrittenInTime() {
+        AtomicBoolean overflows = new AtomicBoolean();
+        store = disk.store(USUAL, Long.MAX_VALUE, () -> {
+            if (overflows.getAndSet(false)) {
+                throw new StackOverflowError();
+            }
+            return nanos.get();
+        });
+        Recovered.open(store);
+        commit(declare(A), add(10, A));
+        advance(Duration.ofSeconds(1));
+
+        overflows.set(true);
+        assertThatThrownBy(() -> store.deferRemoval(A, 10)).isInstanceOf(StackOverflowError.class);
+        store.deferRemoval(A, 10);
+        advance(Duration.ofMillis(100));
+
+        assertThat(store.read(A, 10)).isNull();
     }
 
     @Test
