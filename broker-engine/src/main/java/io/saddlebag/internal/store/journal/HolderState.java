@@ -4,7 +4,7 @@ import io.saddlebag.internal.store.Holder;
 import org.jspecify.annotations.Nullable;
 
 /** What a journal knows of one holder. Guarded by the journal's {@link JournalIndex}. */
-final class HolderState {
+final class HolderState implements Comparable<HolderState> {
     private static final int NOT_BEFORE = 0;
 
     final long id;
@@ -30,6 +30,11 @@ final class HolderState {
 
     HolderState(long id) {
         this.id = id;
+    }
+
+    @Override
+    public int compareTo(HolderState other) {
+        return Long.compare(id, other.id);
     }
 
     LogRecord.@Nullable Update updateOf(long key) {

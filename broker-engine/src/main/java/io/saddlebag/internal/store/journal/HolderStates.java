@@ -1,46 +1,59 @@
 package io.saddlebag.internal.store.journal;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A journal's holders in order of id. Guarded by the journal's {@link JournalIndex}. */
+/** A journal's holders by id. Guarded by the journal's {@link JournalIndex}. */
 final class HolderStates {
-    /** A row's tag is the holder's slot. */
-    private final KeyTable ids = new KeyTable(0);
+    private static final long[] NO_IDS = {};
 
-    private final Slots<HolderState> slots = new Slots<>(30);
+    private final Map<Long, HolderState> states = new HashMap<>();
+
+    // Records come in runs for one holder, or for one topic's subscriptions, so the last answers are kept.
+    private @Nullable HolderState last;
+    private long[] lastIds = NO_IDS;
+    private HolderState[] lastStates = {};
 
     @Nullable
     HolderState get(long id) {
-        return ids.seek(id) ? atCursor() : null;
+        if (last == null || last.id != id) {
+            last = states.get(id);
+        }
+        return last;
     }
 
     HolderState getOrAdd(long id) {
-        if (!ids.seek(id)) {
-            int slot = slots.add(new HolderState(id));
-            ids.insert(id);
-            ids.setTag(slot);
+        HolderState state = get(id);
+        if (state == null) {
+            state = new HolderState(id);
+            states.put(id, state);
         }
-        return atCursor();
+        return state;
+    }
+
+    /** There must be at least one id. Neither array may be changed afterwards. */
+    HolderState[] getOrAdd(long[] ids) {
+        if (!Arrays.equals(ids, lastIds)) {
+            HolderState[] found = new HolderState[ids.length];
+            for (int i = 0; i < ids.length; i++) {
+                found[i] = getOrAdd(ids[i]);
+            }
+            lastStates = found;
+            lastIds = ids;
+        }
+        return lastStates;
     }
 
     void remove(long id) {
-        if (ids.seek(id)) {
-            slots.remove((int) ids.tag());
-            ids.delete();
-        }
+        states.remove(id);
+        last = null;
+        lastIds = NO_IDS;
     }
 
-    List<HolderState> all() {
-        List<HolderState> all = new ArrayList<>((int) ids.size());
-        for (boolean more = ids.ceiling(0); more; more = ids.next()) {
-            all.add(atCursor());
-        }
-        return all;
-    }
-
-    private HolderState atCursor() {
-        return slots.get((int) ids.tag());
+    Collection<HolderState> all() {
+        return states.values();
     }
 }

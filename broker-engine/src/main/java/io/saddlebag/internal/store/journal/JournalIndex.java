@@ -146,8 +146,10 @@ final class JournalIndex {
     }
 
     synchronized List<Holder> holders() {
-        List<Holder> holders = new ArrayList<>();
-        for (HolderState state : states.all()) {
+        HolderState[] byId = states.all().toArray(new HolderState[0]);
+        Arrays.sort(byId);
+        List<Holder> holders = new ArrayList<>(byId.length);
+        for (HolderState state : byId) {
             if (state.holder != null) {
                 holders.add(state.holder);
             }
@@ -166,7 +168,7 @@ final class JournalIndex {
     /** Ends a replay. Returns the holders that have messages but no declaration, which only damage can cause. */
     synchronized List<Long> undeclaredHolders() {
         List<Long> undeclared = new ArrayList<>();
-        for (HolderState state : states.all()) {
+        for (HolderState state : new ArrayList<>(states.all())) {
             if (state.holder == null && state.messages == 0) {
                 states.remove(state.id);
             } else if (state.holder == null) {
@@ -307,13 +309,11 @@ final class JournalIndex {
         return state != null && held ? state.updateOf(key) : new LogRecord.Remove(holder, key);
     }
 
+    /** The ids ascend. */
     @GuardedBy("this")
     private HolderState[] statesOf(long[] ids, long key) {
-        HolderState[] holders = new HolderState[ids.length];
-        for (int i = 0; i < holders.length; i++) {
-            holders[i] = findOrMake(ids[i], key);
-        }
-        return holders;
+        noteNumbers(ids[ids.length - 1], key);
+        return states.getOrAdd(ids);
     }
 
     @GuardedBy("this")
@@ -326,7 +326,8 @@ final class JournalIndex {
 
     @GuardedBy("this")
     private void declare(Holder holder, RecordLocation location) {
-        HolderState state = findOrMake(holder.id(), 0);
+        noteNumbers(holder.id(), 0);
+        HolderState state = states.getOrAdd(holder.id());
         replace(state.declaration, location, location.segment());
         state.holder = holder;
         state.declaration = location;
@@ -373,12 +374,6 @@ final class JournalIndex {
     private @Nullable HolderState find(long holder, long key) {
         noteNumbers(holder, key);
         return states.get(holder);
-    }
-
-    @GuardedBy("this")
-    private HolderState findOrMake(long holder, long key) {
-        noteNumbers(holder, key);
-        return states.getOrAdd(holder);
     }
 
     /** They must never be used again. */

@@ -49,13 +49,6 @@ final class KeyTable {
 
     /** Moves to the key, if it is there. */
     boolean seek(long key) {
-        // Keys are mostly sought again, or in order.
-        for (int near = Math.max(row, page.start), end = Math.min(row + 2, page.end); near < end; near++) {
-            if (page.key(near) == key) {
-                row = near;
-                return true;
-            }
-        }
         Page found = pageFor(key);
         if (found == null) {
             return false;
