@@ -2,8 +2,6 @@ package io.saddlebag.support;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +32,7 @@ public final class PostgresCluster {
 
     /** Makes and starts a cluster in an empty directory. Without PostgreSQL the test is skipped, except in CI. */
     public static PostgresCluster startIn(Path directory) throws IOException {
-        PostgresCluster postgres = new PostgresCluster(binaries(), directory, freePort());
+        PostgresCluster postgres = new PostgresCluster(binaries(), directory, Ports.free());
         if (ROOT) {
             Files.setOwner(
                     directory,
@@ -126,11 +124,5 @@ public final class PostgresCluster {
         }
         System.err.println(message + ", so what needs it is skipped.");
         throw new TestAbortedException(message);
-    }
-
-    public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 }

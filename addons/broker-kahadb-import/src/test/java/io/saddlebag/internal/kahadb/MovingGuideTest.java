@@ -3,9 +3,8 @@ package io.saddlebag.internal.kahadb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saddlebag.internal.server.cli.Main;
+import io.saddlebag.support.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,9 +26,7 @@ class MovingGuideTest {
     @Test
     void anInstallationMovesUnderItsRunningClient() throws Exception {
         String activeMq5 = ChildJvm.activeMq5();
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = Ports.free();
         Path file = Files.createDirectory(home.resolve("conf")).resolve("activemq.xml");
         Files.copy(Path.of("src/test/resources/activemq.xml"), file);
         Files.writeString(file.resolveSibling("jetty.xml"), """

@@ -10,10 +10,9 @@ import io.saddlebag.admin.NewMessage;
 import io.saddlebag.config.Address;
 import io.saddlebag.config.ConsoleSettings;
 import io.saddlebag.config.User;
+import io.saddlebag.support.Ports;
 import jakarta.jms.JMSContext;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -65,12 +64,10 @@ class StandbyConsoleTest {
     }
 
     private static ConsoleSettings console() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return ConsoleSettings.builder()
-                    .port(free.getLocalPort())
-                    .user(User.of("olga", "secret"))
-                    .build();
-        }
+        return ConsoleSettings.builder()
+                .port(Ports.free())
+                .user(User.of("olga", "secret"))
+                .build();
     }
 
     private String ask(ConsoleSettings console, String path, String json) {

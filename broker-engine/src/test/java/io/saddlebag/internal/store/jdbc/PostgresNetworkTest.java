@@ -10,6 +10,7 @@ import io.saddlebag.config.Address;
 import io.saddlebag.config.JdbcSettings;
 import io.saddlebag.internal.Rig;
 import io.saddlebag.internal.spi.DaemonThreads;
+import io.saddlebag.support.Ports;
 import io.saddlebag.support.PostgresCluster;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -51,7 +52,7 @@ class PostgresNetworkTest {
     @Test
     void theStoreWorksThroughPgBouncerInTransactionMode() throws Exception {
         assumeTrue(Files.exists(PGBOUNCER) || "true".equals(System.getenv("CI")), "PgBouncer is not installed");
-        int port = PostgresCluster.freePort();
+        int port = Ports.free();
         Process pooler = startPgBouncer(port);
         try {
             DataSource source = PostgresCluster.dataSource(PostgresCluster.url(port));

@@ -3,6 +3,7 @@ package io.saddlebag.internal.camel.marker;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.saddlebag.support.Ports;
 import io.saddlebag.support.PostgresCluster;
 import java.io.File;
 import java.nio.file.Files;
@@ -74,7 +75,7 @@ enum Database {
 
     private AutoCloseable startMariaDb(Path home) throws Exception {
         List<String> command = new ArrayList<>(List.of(find("mariadbd").toString()));
-        port = PostgresCluster.freePort();
+        port = Ports.free();
         // With no grant tables it needs no installation. Its default engine here has no transactions.
         String arguments = "--no-defaults --datadir=" + Files.createDirectory(home.resolve("data"))
                 + " --socket=socket --skip-grant-tables --default-storage-engine=MyISAM"
