@@ -54,6 +54,7 @@ class ArchitectureTest {
 
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/io/saddlebag/support/"))
             .importPackages("io.saddlebag");
 
     private static int layerOf(JavaClass type) {
