@@ -167,8 +167,8 @@ class AcknowledgementTest extends ProviderFixture {
         CompletableFuture.runAsync(() -> {
                     messages.get(2).done();
                     messages.get(4).failed(new IOException("no"), null);
-                    messages.get(3).release();
-                    messages.get(2).release();
+                    messages.get(3).release(true);
+                    messages.get(2).release(true);
                 })
                 .get();
         messages.get(0).acknowledge();

@@ -560,6 +560,25 @@ class PendingExchangesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {DEFAULTS, WINDOW})
+    void aMessageThatOnlyWaitedBehindAFailedWriteIsNotCountedAsDelivered(String options) throws Exception {
+        firstOutput = HELD + REFUSED;
+        fill(2);
+        try (JMSContext jms = factory.createContext(JMSContext.CLIENT_ACKNOWLEDGE)) {
+            // Once redelivered, it waits in the consumer's hand for the writes before it.
+            assertThat(jms.createConsumer(jms.createQueue("in"), "number = 2").receiveNoWait())
+                    .isNotNull();
+        }
+        app.routes(
+                r -> r.from("broker:queue:in" + options).process(this::noteRun).to(OUT));
+
+        awaitStandstillAfter(1);
+        finish();
+        assertThat(runs).containsExactly("1:1", "1:2", "2:2");
+        assertThat(numbers("out")).containsExactly(1, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {DEFAULTS, WINDOW})
     void nothingIsWrittenBehindAFailedWriteNotEvenTheExchangeUnderWay(String options) throws Exception {
         firstOutput = HELD + REFUSED;
         CompletableFuture<Void> slow = new CompletableFuture<>();

@@ -17,8 +17,8 @@ public interface SettleableMessage {
     /** Has the message dead-lettered at once, whatever attempts it has left. */
     void rejected(Throwable cause, @Nullable String routeId);
 
-    /** Returns the message to its place at once, counted as delivered. It is never dead-lettered for this. */
-    void release();
+    /** Returns the message to its place at once, counted as delivered if it was seen. It is never dead-lettered for this. */
+    void release(boolean seen);
 
     /** Hands the message to a transacted session of the same broker, whose commit or rollback then settles it. */
     void moveTo(BrokerSession transacted);

@@ -176,8 +176,8 @@ public class JmsMessage extends MessageProperties {
     }
 
     @Override
-    public void release() {
-        receipt.release();
+    public void release(boolean seen) {
+        receipt.release(seen);
     }
 
     @Override

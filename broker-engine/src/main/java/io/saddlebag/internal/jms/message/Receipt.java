@@ -23,7 +23,7 @@ public interface Receipt extends SettleableMessage {
     default void rejected(Throwable cause, @Nullable String routeId) {}
 
     @Override
-    default void release() {}
+    default void release(boolean seen) {}
 
     @Override
     default void moveTo(BrokerSession transacted) {}

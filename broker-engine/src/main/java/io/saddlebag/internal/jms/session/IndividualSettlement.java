@@ -125,9 +125,9 @@ final class IndividualSettlement extends Settlement {
         }
 
         @Override
-        public void release() {
+        public void release(boolean seen) {
             if (take(this)) {
-                client.release(List.of(delivery), true);
+                client.release(List.of(delivery), seen);
             }
         }
     }

@@ -290,7 +290,7 @@ public sealed class JmsSession implements BrokerSession, QueueSession, TopicSess
 
     @Override
     public void releaseUnseen() {
-        core.settlement().release(false);
+        core.settlement().releaseAll(false);
     }
 
     @Override

@@ -73,7 +73,7 @@ abstract class Settlement {
     abstract void recover(@Nullable Delivery inListener) throws JMSException;
 
     /** Gives back all that is unacknowledged, counted as delivered if the application has seen it. */
-    final void release(boolean seen) {
+    final void releaseAll(boolean seen) {
         List<Delivery> deliveries = abandon();
         if (!deliveries.isEmpty()) {
             client.release(deliveries, seen);
@@ -98,7 +98,7 @@ abstract class Settlement {
     }
 
     void close() {
-        release(true);
+        releaseAll(true);
     }
 
     void send(ClientProducer producer, Envelope message) throws JMSException {

@@ -160,18 +160,22 @@ public final class ConsumerSession implements AutoCloseable {
     /** Returns the message without blaming it. That may close this consumer session. */
     public void giveBack(Message message) {
         if (individual) {
-            ((SettleableMessage) message).release();
+            ((SettleableMessage) message).release(true);
         } else {
             close();
         }
     }
 
-    /** Returns all that it has in hand as if it had never been taken. Only Saddlebag can. */
-    public void releaseUnseen() {
-        ((BrokerSession) producerSession.session()).releaseUnseen();
+    /** Returns the message that it took last as if it had never been taken. Only Saddlebag can. */
+    public void releaseUnseen(Message message) {
+        if (individual) {
+            ((SettleableMessage) message).release(false);
+        } else {
+            ((BrokerSession) producerSession.session()).releaseUnseen();
+        }
     }
 
-    /** As {@link #releaseUnseen}, but they come again as redelivered. That spends no retry. */
+    /** Returns all that it has in hand, to come again as redelivered. That spends no retry. Only Saddlebag can. */
     public void releaseExcused() {
         ((BrokerSession) producerSession.session()).releaseExcused();
     }

@@ -335,8 +335,7 @@ final class ConsumerThread {
                 if (next == null) {
                     waiting.finishOldest();
                 } else if (isPaused()) {
-                    waiting.finishAll();
-                    waiting.session().releaseUnseen();
+                    waiting.finishAllAndRelease(next);
                 } else {
                     runner.runOverlapping(waiting, next);
                 }

@@ -4,6 +4,7 @@ import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.camel.connection.ConsumerSession;
 import io.saddlebag.internal.camel.transaction.Overlap;
 import io.saddlebag.internal.client.PendingCommit;
+import jakarta.jms.Message;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -107,6 +108,13 @@ final class PendingExchanges {
             finishOldest();
         }
         return stored;
+    }
+
+    /** Finishes all, and gives back the message that was taken after them, which the route has not seen. */
+    void finishAllAndRelease(Message unseen) {
+        awaitOutcomes();
+        session.releaseUnseen(unseen);
+        finishAll();
     }
 
     /** Waits for it. If it has failed, that ends all the others too. */
