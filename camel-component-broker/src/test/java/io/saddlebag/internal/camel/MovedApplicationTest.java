@@ -1,5 +1,6 @@
 package io.saddlebag.internal.camel;
 
+import static io.saddlebag.internal.camel.App.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,7 +44,11 @@ class MovedApplicationTest {
             Message invoice = jms.receive("invoices");
             assertThat(invoice.getBody(String.class)).isEqualTo("tea");
             assertThat(invoice.getJMSPriority()).isEqualTo(7);
-            assertThat(depth(jms, "invoices")).as("sends of the failed attempt").isZero();
+            // ActiveMQ can show a received message until its acknowledgement lands. A second one would stay.
+            eventually()
+                    .untilAsserted(() -> assertThat(depth(jms, "invoices"))
+                            .as("sends of the failed attempt")
+                            .isZero());
             assertThat(jms.receiveAndConvert("audit")).isEqualTo("tea");
             assertThat(jms.receiveAndConvert("audit")).isEqualTo("tea");
             assertThat(Broker.find("shop").isPresent()).isEqualTo(moved);
