@@ -84,7 +84,6 @@ final class SharedMarks {
         List<Inbox> latest = waiting.subList(Math.max(0, waiting.size() - MOST_IN_ONE), waiting.size());
         Draft draft = new Draft(new Mark(Long.toString(nextName++)), new ArrayList<>(latest));
         latest.clear();
-
         return draft;
     }
 

@@ -384,8 +384,7 @@ public final class Transfer implements AutoCloseable {
                 if (arrival.cachedMessage() != null) {
                     arrival.cachedMessage().release();
                 } else if (!inbox.stores(arrival.placement().message())) {
-                    requireNonNull(context.storage().temp())
-                            .defer(List.of(new Change.Remove(inbox.holder(), arrival.key())));
+                    requireNonNull(context.storage().temp()).deferRemoval(inbox.holder(), arrival.key());
                 }
             }
             arrival.placement().destination().unpin();

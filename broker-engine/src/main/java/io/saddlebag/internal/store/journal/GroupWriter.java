@@ -1,5 +1,7 @@
 package io.saddlebag.internal.store.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saddlebag.admin.BrokerException;
 import io.saddlebag.internal.store.Change;
 import io.saddlebag.internal.store.Holder;
@@ -29,7 +31,7 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
     private Map<Long, @Nullable Journal> moves = new HashMap<>();
 
     /** The latest changes, if they are removals in one journal, which are encoded together. */
-    private final Removals removals = new Removals();
+    private @Nullable Removals removals;
 
     private @Nullable Journal journalOfRemovals;
     private @Nullable Journal journalOfBatch;
@@ -84,8 +86,7 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
             return appender.describe(journals.main().directory, e);
         } finally {
             frames.clear();
-            removals.clear();
-            journalOfRemovals = null;
+            removals = null;
             if (moves.size() > 1) {
                 moves = new HashMap<>();
             } else if (!moves.isEmpty()) {
@@ -183,19 +184,19 @@ final class GroupWriter implements Consumer<List<JournalBatch>> {
         if (journal == null) {
             return;
         }
-        if (journal != journalOfRemovals || removals.isFull()) {
+        if (removals == null || removals.isFull() || journal != journalOfRemovals) {
             endRemovals();
+            removals = new Removals();
+            journalOfRemovals = journal;
         }
         removals.add(holder, key);
-        journalOfRemovals = journal;
         touch(journal);
     }
 
     private void endRemovals() {
-        if (journalOfRemovals != null) {
-            frameOf(journalOfRemovals).add(RecordCodec.encode(removals.copy()));
-            removals.clear();
-            journalOfRemovals = null;
+        if (removals != null) {
+            frameOf(requireNonNull(journalOfRemovals)).add(RecordCodec.encode(removals));
+            removals = null;
         }
     }
 

@@ -35,15 +35,4 @@ final class Removals {
     long key(int index) {
         return numbers[2 * index + 1];
     }
-
-    void clear() {
-        size = 0;
-    }
-
-    Removals copy() {
-        Removals copy = new Removals();
-        copy.numbers = Arrays.copyOf(numbers, 2 * size);
-        copy.size = size;
-        return copy;
-    }
 }

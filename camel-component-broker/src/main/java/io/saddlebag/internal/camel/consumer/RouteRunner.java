@@ -53,10 +53,11 @@ final class RouteRunner {
     /** Returns once the message is settled, or its exchange has joined those that are pending. */
     void runOverlapping(PendingExchanges pending, Message message) throws JMSException, InterruptedException {
         if (overlapRules.goesAlone(message)) {
-            if (pending.awaitOutcomes() != null) {
-                pending.finishAllAndRelease(message);
-            } else if (pending.finishAll()) {
+            if (pending.awaitOutcomes() == null) {
+                pending.finishAll();
                 run(pending.session(), message);
+            } else {
+                pending.finishAllAndRelease(message);
             }
             return;
         }
