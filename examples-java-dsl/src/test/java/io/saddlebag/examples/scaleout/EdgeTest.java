@@ -1,5 +1,6 @@
 package io.saddlebag.examples.scaleout;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,6 +8,7 @@ import io.saddlebag.camel.BrokerComponent;
 import io.saddlebag.test.TestBroker;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.Queue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -87,15 +89,20 @@ class EdgeTest {
 
         edge.broker().start();
 
-        patiently().until(() -> centre.size("prices") == 0);
-        edge.assertQueue("prices").hasBodies(prices.toArray());
+        patiently().untilAsserted(() -> {
+            assertThat(centre.size("prices")).isZero();
+            edge.assertQueue("prices").hasBodies(prices.toArray());
+        });
     }
 
-    private List<String> takeFromCentre(String queue) {
-        try (JMSContext jms = factory.createContext();
-                JMSConsumer consumer = jms.createConsumer(jms.createQueue(queue))) {
-            return Stream.generate(() -> consumer.receiveBody(String.class, 60_000))
-                    .limit(centre.size(queue))
+    /** Reads up to a mark, since Artemis counts a message twice while it passes to a consumer. */
+    private List<String> takeFromCentre(String name) {
+        try (JMSContext jms = factory.createContext()) {
+            Queue queue = jms.createQueue(name);
+            jms.createProducer().send(queue, "end");
+            JMSConsumer consumer = jms.createConsumer(queue);
+            return Stream.generate(() -> requireNonNull(consumer.receiveBody(String.class, 60_000)))
+                    .takeWhile(body -> !body.equals("end"))
                     .toList();
         }
     }
