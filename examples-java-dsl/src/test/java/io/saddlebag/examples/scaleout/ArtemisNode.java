@@ -2,9 +2,7 @@ package io.saddlebag.examples.scaleout;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.saddlebag.support.Ports;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An Artemis broker on loopback that keeps its port and its journal when it is stopped and started again. */
 final class ArtemisNode {
     private final ConfigurationImpl config = new ConfigurationImpl();
-    private final String url = "tcp://127.0.0.1:" + freePort();
+    private final String url = "tcp://127.0.0.1:" + Ports.free();
     private @Nullable ActiveMQServer server;
 
     ArtemisNode(Path directory, String... queues) throws Exception {
@@ -36,12 +34,6 @@ final class ArtemisNode {
         config.addAddressSetting("#", new AddressSettings().setRedistributionDelay(0));
         for (String queue : queues) {
             config.addQueueConfiguration(QueueConfiguration.of(queue).setRoutingType(RoutingType.ANYCAST));
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 
@@ -71,6 +63,7 @@ final class ArtemisNode {
         }
     }
 
+    /** Exact only at rest: it is a sum of counts that Artemis changes one after the other. */
     long size(String queue) {
         return requireNonNull(server).locateQueue(queue).getMessageCount();
     }
