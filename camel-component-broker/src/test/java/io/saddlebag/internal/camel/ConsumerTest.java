@@ -119,9 +119,10 @@ class ConsumerTest extends OnEmbeddedBroker {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void suspendingAndResumingUnderLoadNeitherLosesNorDoubles(boolean transacted) throws Exception {
+    void suspendingAndResumingUnderLoadNeitherLosesNorDoublesNorRedelivers(boolean transacted) throws Exception {
         app.routes(r -> r.from("broker:work?concurrentConsumers=3&transacted=" + transacted)
                 .routeId("route")
+                .setBody(r.simple("${body}, delivery ${header.JMSXDeliveryCount}"))
                 .to("broker:done"));
         BrokerConsumer consumer = (BrokerConsumer) app.context.getRoute("route").getConsumer();
         List<String> sent = IntStream.range(0, 500).mapToObj(Integer::toString).toList();
@@ -131,7 +132,9 @@ class ConsumerTest extends OnEmbeddedBroker {
             consumer.resume();
         }
         awaitEmpty("work");
-        assertThat(bodies("done")).containsExactlyInAnyOrderElementsOf(sent);
+        assertThat(bodies("done"))
+                .containsExactlyInAnyOrderElementsOf(
+                        sent.stream().map(body -> body + ", delivery 1").toList());
     }
 
     @Test

@@ -157,7 +157,7 @@ public final class ConsumerSession implements AutoCloseable {
         return !subscription.isNonDurable();
     }
 
-    /** Returns the message without blaming it. That may close this consumer session. */
+    /** Returns a message that a route has seen, without blaming it. That may close this consumer session. */
     public void giveBack(Message message) {
         if (individual) {
             ((SettleableMessage) message).release(true);
@@ -166,12 +166,14 @@ public final class ConsumerSession implements AutoCloseable {
         }
     }
 
-    /** Returns the message that it took last as if it had never been taken. Only Saddlebag can. */
+    /** Returns the message that it took last as if it had never been taken. Another provider can only close. */
     public void releaseUnseen(Message message) {
         if (individual) {
             ((SettleableMessage) message).release(false);
+        } else if (producerSession.session() instanceof BrokerSession session) {
+            session.releaseUnseen();
         } else {
-            ((BrokerSession) producerSession.session()).releaseUnseen();
+            close();
         }
     }
 

@@ -264,7 +264,7 @@ final class ConsumerThread {
             if (waitingOn.getAndSet(null) == null) {
                 forgetClosedConsumer(from);
                 if (message != null) {
-                    from.giveBack(message);
+                    from.releaseUnseen(message);
                 }
             } else if (message != null) {
                 handle(from, source, message);

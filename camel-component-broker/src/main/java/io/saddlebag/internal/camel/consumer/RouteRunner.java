@@ -76,7 +76,7 @@ final class RouteRunner {
                 () -> consumer.isShuttingDown() || connection.isDraining() || !consumerSession.isUsable())) {
             if (database == null) {
                 consumer.takeNoMoreIfStopping();
-                consumerSession.giveBack(message);
+                consumerSession.releaseUnseen(message);
             } else {
                 new RouteRun(shared, consumerSession, message, database).process(route);
             }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saddlebag.internal.camel.marker.Bank.Site;
 import io.saddlebag.internal.camel.marker.Wire.Step;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Message;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -215,6 +217,24 @@ class ExactlyOnceTest {
             eventually(() -> assertThat(bank.health().getState()).isEqualTo(HealthCheck.State.DOWN));
             bank.wire.cut = false;
             assertEachOnce(bank, site);
+        }
+    }
+
+    @Test
+    void aMessageThatOnlyWaitedForTheDatabaseHasSpentNoAttempt() throws Exception {
+        try (Bank bank = new Bank(Site.create(Setup.QUICK, directory), true)) {
+            bank.wire.cut = true;
+            bank.startPaying();
+            pay(bank);
+            eventually(() ->
+                    assertThat(bank.broker.admin().consumers()).anyMatch(consumer -> consumer.inFlightCount() == 1));
+
+            bank.camel.stop();
+
+            try (JMSContext jms = bank.broker.connectionFactory().createContext()) {
+                Message waited = jms.createConsumer(jms.createQueue("payments")).receiveNoWait();
+                assertThat(waited.getIntProperty("JMSXDeliveryCount")).isOne();
+            }
         }
     }
 
