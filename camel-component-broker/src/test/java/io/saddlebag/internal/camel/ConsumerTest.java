@@ -10,6 +10,8 @@ import io.saddlebag.internal.camel.consumer.BrokerConsumer;
 import jakarta.jms.MessageFormatException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -135,6 +137,26 @@ class ConsumerTest extends OnEmbeddedBroker {
         assertThat(bodies("done"))
                 .containsExactlyInAnyOrderElementsOf(
                         sent.stream().map(body -> body + ", delivery 1").toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void exclusiveRoutesThatAreSuspendedInTurnKeepTheOrder(boolean transacted) throws Exception {
+        List<Integer> seen = Collections.synchronizedList(new ArrayList<>());
+        for (int route = 0; route < 2; route++) {
+            app.routes(r -> r.from("broker:work?destination.consumer.exclusive=true&transacted=" + transacted)
+                    .process(exchange -> seen.add(exchange.getMessage().getBody(Integer.class))));
+        }
+        int count = 3000;
+        for (int i = 0; i < count; i++) {
+            template.sendBody("broker:work", Integer.toString(i));
+            BrokerConsumer consumer =
+                    (BrokerConsumer) app.context.getRoutes().get(i % 2).getConsumer();
+            consumer.suspend();
+            consumer.resume();
+        }
+        awaitEmpty("work");
+        assertThat(seen).hasSize(count).isSorted();
     }
 
     @Test

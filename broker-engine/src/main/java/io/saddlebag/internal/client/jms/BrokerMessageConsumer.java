@@ -15,4 +15,10 @@ public interface BrokerMessageConsumer extends MessageConsumer {
 
     /** How many messages have left what it takes from, by any consumer or for any reason. */
     long dequeued();
+
+    /**
+     * Ends the receive that is under way, and closes the consumer unless its session holds an unsettled message. Then it
+     * only refuses further receives, so that the caller can give that message back before an exclusive queue passes on.
+     */
+    void halt();
 }

@@ -54,6 +54,7 @@ class BatchSettlement extends Settlement implements Receipt {
         return takeUnsettled();
     }
 
+    @Override
     final synchronized boolean hasUnsettled() {
         return !unsettled.isEmpty();
     }

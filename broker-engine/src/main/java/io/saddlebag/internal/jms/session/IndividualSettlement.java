@@ -42,6 +42,11 @@ final class IndividualSettlement extends Settlement {
         client.retry(abandon(), Failure.UNKNOWN);
     }
 
+    @Override
+    synchronized boolean hasUnsettled() {
+        return newest != null;
+    }
+
     /** Oldest first. */
     @Override
     synchronized List<Delivery> abandon() {

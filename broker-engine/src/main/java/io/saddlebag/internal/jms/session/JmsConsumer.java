@@ -324,10 +324,22 @@ public final class JmsConsumer implements BrokerMessageConsumer, QueueReceiver, 
     }
 
     @Override
-    public void close() {
+    public void halt() {
+        endDeliveries();
+        if (!session.settlement().hasUnsettled()) {
+            close();
+        }
+    }
+
+    private void endDeliveries() {
         closed = true;
         wake();
         awaitDelivery();
+    }
+
+    @Override
+    public void close() {
+        endDeliveries();
         consumer.close();
         // A listener that closes its own consumer is still running, and a stop must go on waiting for it.
         if (!delivering.isHeldByCurrentThread()) {

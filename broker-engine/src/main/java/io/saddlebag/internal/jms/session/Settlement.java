@@ -92,6 +92,10 @@ abstract class Settlement {
         }
     }
 
+    boolean hasUnsettled() {
+        return false;
+    }
+
     /** Drops what is uncommitted, and leaves the unacknowledged deliveries to the caller. */
     List<Delivery> abandon() {
         return List.of();

@@ -7,6 +7,7 @@ import io.saddlebag.internal.camel.connection.OpenConnection;
 import io.saddlebag.internal.camel.connection.Provider;
 import io.saddlebag.internal.camel.options.BrokerConfiguration;
 import io.saddlebag.internal.camel.transaction.SpringTransactions;
+import io.saddlebag.internal.client.jms.BrokerMessageConsumer;
 import io.saddlebag.internal.message.Envelope;
 import io.saddlebag.internal.time.Faults;
 import jakarta.jms.ExceptionListener;
@@ -23,8 +24,9 @@ import org.slf4j.event.Level;
 /**
  * One thread and one session that take messages for a route, through suspensions and outages.
  *
- * <p>The thread blocks in {@code receive}. To pause it, another thread closes the JMS consumer that it waits on. A
- * subscription that would lose messages that way stays open, and the next message waits in hand until the route resumes.
+ * <p>The thread blocks in {@code receive}. To pause it, another thread halts or closes the JMS consumer that it waits
+ * on. A subscription that would lose messages that way stays open, and the next message waits in hand until the route
+ * resumes.
  * While exchanges wait for the disk it stays busy, so a pause or a stop finds nothing pending once it is not.
  */
 final class ConsumerThread {
@@ -45,7 +47,7 @@ final class ConsumerThread {
     private final boolean transacted;
     private final boolean async;
 
-    /** Set around each {@code receive}. Whoever else takes it out closes it, and the thread then knows. */
+    /** Set around each {@code receive}. Whoever else takes it out ends the receive, and the thread then knows. */
     private final AtomicReference<@Nullable MessageConsumer> waitingOn = new AtomicReference<>();
 
     private final AtomicInteger asyncExchanges = new AtomicInteger();
@@ -97,7 +99,7 @@ final class ConsumerThread {
     synchronized void pause() {
         MessageConsumer source = stopped || !subscription.isNonDurable() ? waitingOn.getAndSet(null) : null;
         if (source != null) {
-            OpenConnection.closeQuietly(source);
+            OpenConnection.closeQuietly(source instanceof BrokerMessageConsumer ours ? ours::halt : source);
         }
     }
 
@@ -262,10 +264,7 @@ final class ConsumerThread {
             // Written before waitingOn, so that whoever pauses the thread sees one or the other.
             busy = message != null;
             if (waitingOn.getAndSet(null) == null) {
-                forgetClosedConsumer(from);
-                if (message != null) {
-                    from.releaseUnseen(message);
-                }
+                unsubscribeAfterPause(from, message);
             } else if (message != null) {
                 handle(from, source, message);
             }
@@ -274,8 +273,12 @@ final class ConsumerThread {
         }
     }
 
-    /** The lock waits for {@link #pause} to finish closing it, as a session is for one thread at a time. */
-    private synchronized void forgetClosedConsumer(ConsumerSession from) {
+    /** The lock waits for {@link #pause} to finish, as a session is for one thread at a time. */
+    private synchronized void unsubscribeAfterPause(ConsumerSession from, @Nullable Message unseen) {
+        // The message goes back first, or the next exclusive consumer would overtake it.
+        if (unseen != null) {
+            from.releaseUnseen(unseen);
+        }
         from.unsubscribe();
     }
 
