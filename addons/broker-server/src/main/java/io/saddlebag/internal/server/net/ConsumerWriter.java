@@ -45,6 +45,7 @@ public final class ConsumerWriter {
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final ClientConsumer consumer;
     private volatile boolean stalled;
+    private boolean stopped;
     private boolean closed;
 
     ConsumerWriter(
@@ -79,7 +80,7 @@ public final class ConsumerWriter {
         public void abort(String reason, boolean wholeConnection) {
             connection.execute(() -> {
                 Fault fault = new Fault(Fault.Kind.TIMED_OUT, reason);
-                if (!closed && (wholeConnection || !sink.abort(fault))) {
+                if (!stopped && (wholeConnection || !sink.abort(fault))) {
                     connection.fail(fault);
                 }
             });
@@ -96,7 +97,7 @@ public final class ConsumerWriter {
     private void run() {
         scheduled.set(false);
         for (int i = 0; i < BURST; i++) {
-            if (closed) {
+            if (stopped) {
                 return;
             }
             if (!sink.hasCredit() || !connection.isWritable()) {
@@ -132,13 +133,22 @@ public final class ConsumerWriter {
         next.handTo(delivery -> owner.release(List.of(delivery), false));
     }
 
-    /** Takes no more. What was delivered stays unsettled. */
+    /** Takes no more, but keeps its place at the queue until it closes. */
+    void stop() {
+        if (!stopped) {
+            stopped = true;
+            stall();
+            giveBack();
+        }
+    }
+
+    /** What was delivered stays unsettled. Give that back first, or the next exclusive consumer overtakes it. */
     public void close() {
         if (!closed) {
             closed = true;
             onClose.accept(this);
             try {
-                giveBack();
+                stop();
             } finally {
                 consumer.close();
             }

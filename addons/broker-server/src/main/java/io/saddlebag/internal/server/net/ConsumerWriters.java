@@ -34,7 +34,16 @@ final class ConsumerWriters {
         waitingForRoom.clear();
     }
 
-    void closeAll() {
-        List.copyOf(open).forEach(ConsumerWriter::close);
+    void stopAll() {
+        open.forEach(ConsumerWriter::stop);
+    }
+
+    /** The client goes before its consumers, since it gives their messages back before it lets go of their queues. */
+    void closeWith(Client client) {
+        try (client) {
+            stopAll();
+        } finally {
+            List.copyOf(open).forEach(ConsumerWriter::close);
+        }
     }
 }

@@ -252,8 +252,7 @@ public final class WireConnection implements Executor {
 
     /** Frees all that the login holds in the engine. The socket stays open, and may log in again. */
     public void logout() {
-        consumerWriters.closeAll();
-        client().close();
+        consumerWriters.closeWith(client());
         client = null;
     }
 
@@ -417,7 +416,7 @@ public final class WireConnection implements Executor {
 
     /** Stops delivering, and closes once the client's last sends are through, or have had a moment to get through. */
     public void closeWhenIdle() {
-        consumerWriters.closeAll();
+        consumerWriters.stopAll();
         if (calls.count() > 0) {
             Future<?> limit =
                     channel.eventLoop().schedule(() -> execute(this::close), LAST_CALLS_SECONDS, TimeUnit.SECONDS);
@@ -439,9 +438,8 @@ public final class WireConnection implements Executor {
         inputLimiter.discard();
         try {
             tell(ProtocolHandler::closed);
-            consumerWriters.closeAll();
             if (client != null) {
-                client.close();
+                consumerWriters.closeWith(client);
             }
         } catch (RuntimeException e) {
             LOG.warn("Could not close {} cleanly", this, e);

@@ -236,7 +236,8 @@ final class StompHandler implements ProtocolHandler {
 
     private void disconnect() {
         leaving = true;
-        subscriptions.values().forEach(StompSubscription::stop);
+        transactions.values().forEach(StompTransaction::undoSettlements);
+        subscriptions.values().forEach(StompSubscription::close);
         WireConnection.Outcome reply = reply();
         sends.then(() -> acknowledgements.then(() -> connection.whenWritten(() -> {
             reply.completed(null);

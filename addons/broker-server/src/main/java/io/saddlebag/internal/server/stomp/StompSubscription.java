@@ -179,20 +179,15 @@ final class StompSubscription implements ConsumerWriter.Sink {
         return destination.equals(address);
     }
 
-    /** Takes no more messages. */
-    void stop() {
+    void close() {
         closed = true;
+        putBack(unacknowledged);
+        unacknowledged.clear();
         if (consumerWriter != null) {
             consumerWriter.close();
         }
         if (browse != null) {
             browse.close();
         }
-    }
-
-    void close() {
-        stop();
-        putBack(unacknowledged);
-        unacknowledged.clear();
     }
 }

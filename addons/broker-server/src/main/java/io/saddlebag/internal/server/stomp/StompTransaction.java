@@ -53,6 +53,10 @@ final class StompTransaction {
     /** Its messages stay with the client, which may settle them again. */
     void abort() {
         transaction.discard();
+        undoSettlements();
+    }
+
+    void undoSettlements() {
         settlements.forEach(settlement -> settlement.subscription().putBack(settlement.deliveries()));
     }
 }
