@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saddlebag.Broker;
 import io.saddlebag.config.TlsSettings;
+import io.saddlebag.support.Ports;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSContext;
@@ -27,6 +28,7 @@ import org.apache.activemq.broker.ConnectionContext;
 import org.apache.activemq.broker.SslContext;
 import org.apache.activemq.command.ConnectionInfo;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +48,11 @@ class StaticNetworkTest {
 
     @TempDir
     Path directory;
+
+    @BeforeEach
+    void choosePort() throws Exception {
+        port = Ports.free();
+    }
 
     @AfterEach
     void stopHub() throws Exception {
@@ -190,9 +197,8 @@ class StaticNetworkTest {
                 }
             }
         });
-        var connector = hub.addConnector(scheme + "://127.0.0.1:" + port + "?transport.reuseAddress=true");
+        hub.addConnector(scheme + "://127.0.0.1:" + port + "?transport.reuseAddress=true");
         hub.start();
-        port = connector.getConnectUri().getPort();
     }
 
     private Path branch(String uri, String more) {
