@@ -171,6 +171,23 @@ class ConsumerTest extends OnEmbeddedBroker {
     }
 
     @Test
+    void whatASuspendedSubscriberHeldUntilItsStopReachesAnotherAsNew() throws Exception {
+        String uri = "broker:topic:news?subscriptionShared=true&subscriptionName=all";
+        app.routes(r -> r.from(uri).routeId("route").to("broker:seen"));
+        app.awaitIdle();
+        app.context.getRouteController().suspendRoute("route");
+        template.sendBody("broker:topic:news", "held");
+        eventually().until(() -> host.admin().consumers().stream().anyMatch(it -> it.inFlightCount() == 1));
+        app.routes(r -> r.from(uri)
+                .setBody(r.simple("delivery ${header.JMSXDeliveryCount}"))
+                .to("broker:done"));
+
+        app.context.getRouteController().stopRoute("route");
+
+        assertThat(app.receive("broker:done").getBody()).isEqualTo("delivery 1");
+    }
+
+    @Test
     void routesShareASharedDurableSubscription() throws Exception {
         String uri = "broker:topic:news?subscriptionShared=true&subscriptionDurable=true&subscriptionName=all";
         app.routes(r -> {

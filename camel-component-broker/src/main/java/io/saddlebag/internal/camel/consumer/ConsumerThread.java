@@ -356,6 +356,7 @@ final class ConsumerThread {
             busy = true;
         }
         if (stopped || !from.isUsable()) {
+            from.releaseUnseen(message);
             return false;
         }
         if (Envelope.isExpired(message.getJMSExpiration(), connection.now())) {
