@@ -265,6 +265,9 @@
             <goals>
               <goal>compile</goal>
             </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/src/generated/java</compileSourceRoots>
+            </configuration>
           </execution>
         </executions>
       </plugin>
