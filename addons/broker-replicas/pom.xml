@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>io.saddlebag.replicas</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
