@@ -1,5 +1,6 @@
 package io.saddlebag.internal.server.net;
 
+import io.saddlebag.config.Address;
 import io.saddlebag.internal.client.Client;
 import io.saddlebag.internal.client.ClientConsumer;
 import io.saddlebag.internal.client.ConsumerOptions;
@@ -44,6 +45,7 @@ public final class ConsumerWriter {
     private final Consumer<ConsumerWriter> onClose;
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final ClientConsumer consumer;
+    private final boolean competes;
     private volatile boolean stalled;
     private boolean stopped;
     private boolean closed;
@@ -58,6 +60,8 @@ public final class ConsumerWriter {
         this.connection = connection;
         this.sink = sink;
         this.owner = owner;
+        this.competes =
+                options.shared() || options.destination().members().stream().anyMatch(Address::isQueue);
         this.deliver = sink::deliver;
         this.next = new NextMessage<>(connection, this::resume);
         this.consumer = owner.createConsumer(options, new Signals());
@@ -80,7 +84,7 @@ public final class ConsumerWriter {
         public void abort(String reason, boolean wholeConnection) {
             connection.execute(() -> {
                 Fault fault = new Fault(Fault.Kind.TIMED_OUT, reason);
-                if (!stopped && (wholeConnection || !sink.abort(fault))) {
+                if (!closed && !stopped && (wholeConnection || !sink.abort(fault))) {
                     connection.fail(fault);
                 }
             });
@@ -97,10 +101,11 @@ public final class ConsumerWriter {
     private void run() {
         scheduled.set(false);
         for (int i = 0; i < BURST; i++) {
-            if (stopped) {
+            if (closed) {
                 return;
             }
-            if (!sink.hasCredit() || !connection.isWritable()) {
+            // A stopped one too must say that it has no credit, or a queue keeps a share for it.
+            if (stopped || !sink.hasCredit() || !connection.isWritable()) {
                 stall();
                 giveBack();
                 return;
@@ -133,12 +138,17 @@ public final class ConsumerWriter {
         next.handTo(delivery -> owner.release(List.of(delivery), false));
     }
 
-    /** Takes no more, but keeps its place at the queue until it closes. */
+    /**
+     * Takes no more. One that competes with others keeps its place until it closes. Any other closes now, since its backlog
+     * may be what holds the client's last sends.
+     */
     void stop() {
-        if (!stopped) {
+        if (competes) {
             stopped = true;
             stall();
             giveBack();
+        } else {
+            close();
         }
     }
 
@@ -148,7 +158,7 @@ public final class ConsumerWriter {
             closed = true;
             onClose.accept(this);
             try {
-                stop();
+                giveBack();
             } finally {
                 consumer.close();
             }

@@ -35,7 +35,7 @@ final class ConsumerWriters {
     }
 
     void stopAll() {
-        open.forEach(ConsumerWriter::stop);
+        List.copyOf(open).forEach(ConsumerWriter::stop);
     }
 
     /** The client goes before its consumers, since it gives their messages back before it lets go of their queues. */

@@ -59,6 +59,26 @@ class StompTest {
     }
 
     @Test
+    void aLostClientsSubscriptionMakesRoomForItsLastSend() throws IOException {
+        Address topic = Address.topic("t");
+        PolicyEntry small = PolicyEntry.builder(topic).memoryLimit(10_000).build();
+        server = sockets.add(TestServer.start(settings -> settings.policy(small), "stomp"));
+        StompSocket client = connect();
+        client.subscribe("/topic/t", "ack:client", "activemq.prefetchSize:1");
+        server.send(topic, "prefetched");
+        client.message();
+        server.send(topic, "x".repeat(11_000));
+        StompSocket other = connect();
+        other.subscribe("/topic/t");
+        client.write("SEND", "last", "destination:/topic/t");
+        eventually().until(() -> server.counters(topic).heldProducers() == 1);
+
+        client.close();
+
+        assertThat(other.message().body()).isEqualTo("last");
+    }
+
+    @Test
     void mapsHeadersOntoTheMessageAndBack() throws IOException {
         StompSocket client = connect();
         long expires = timer.now() + 5000;
