@@ -58,7 +58,7 @@ class ErrorHandlingTest extends OnEmbeddedBroker {
     }
 
     @Test
-    void anAggregateCommitsWithTheExchangeThatCompletesIt() throws Exception {
+    void anAggregateIsSentAfterItsFirstExchangeHasCommitted() throws Exception {
         app.routes(r -> r.from("broker:work?transacted=true")
                 .aggregate(r.constant(1), AggregationStrategies.string("+"))
                 .completionSize(2)
@@ -66,7 +66,21 @@ class ErrorHandlingTest extends OnEmbeddedBroker {
         template.sendBody("broker:work", "a");
         template.sendBody("broker:work", "b");
         awaitEmpty("work");
-        assertThat(bodies("out")).containsExactly("a+b");
+        // Camel sends it from the aggregator's own thread.
+        App.eventually().untilAsserted(() -> assertThat(bodies("out")).containsExactly("a+b"));
+    }
+
+    @Test
+    void anAggregateIsSentThoughItsFirstExchangeWasRolledBack() throws Exception {
+        app.routes(r -> r.from("broker:work?transacted=true")
+                .aggregate(r.constant(1), AggregationStrategies.string("+"))
+                .completionSize(2)
+                .to("broker:out")
+                .end()
+                .process(exchange -> failFirstTime(attempts)));
+        template.sendBody("broker:work", "a");
+        awaitEmpty("work");
+        App.eventually().untilAsserted(() -> assertThat(bodies("out")).containsExactly("a+a"));
     }
 
     /** Runs the test's steps while Camel, stopping, waits for an exchange of another route. */
